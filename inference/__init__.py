@@ -1,0 +1,1 @@
+"""Networks, training, evaluation and the image and mask formats they read. Knows no Django."""

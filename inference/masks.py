@@ -1,0 +1,110 @@
+"""Masks as COCO run-length encodings (RLE), checked before pycocotools' C code trusts them."""
+
+import math
+from collections.abc import Sequence
+from typing import TypedDict
+
+import numpy as np
+from pycocotools import mask as coco_mask
+
+from inference.errors import InputError
+
+# x, y, width, height, in pixels
+Box = tuple[float, float, float, float]
+
+MAX_OUTLINE_LENGTH = 2_000_000  # pixels; pycocotools allocates in proportion to it
+
+
+class Rle(TypedDict):
+    size: list[int]  # height, width
+    counts: str
+
+
+def encode(pixels: np.ndarray) -> Rle:
+    return _as_text(coco_mask.encode(np.asfortranarray(pixels, dtype=np.uint8)))
+
+
+def decode(mask: Rle) -> np.ndarray:
+    runs = _parse_runs(mask["counts"])
+    return np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(mask["size"], order="F")
+
+
+def area(mask: Rle) -> int:
+    return int(coco_mask.area(mask))
+
+
+def bounding_box(mask: Rle) -> Box:
+    x, y, width, height = coco_mask.toBbox(mask).tolist()
+    return x, y, width, height
+
+
+def from_runs(size: Sequence[int], counts: str | Sequence[int], *, width: int, height: int) -> Rle:
+    """Check an RLE, compressed or not, and return the one spelling that equal masks share."""
+    if list(size) != [height, width]:
+        raise InputError(f"its mask has the size {list(size)}, but the image has [{height}, {width}]")
+    runs = _parse_runs(counts) if isinstance(counts, str) else list(counts)
+    if any(run < 0 for run in runs) or sum(runs) != width * height:
+        raise InputError("its mask's run lengths do not add up to the image")
+    merged = _without_empty_runs(runs)
+    return _as_text(coco_mask.frPyObjects({"size": [height, width], "counts": merged}, height, width))
+
+
+def from_polygons(polygons: Sequence[Sequence[float]], *, width: int, height: int) -> Rle:
+    """One mask from all the parts of an outline, each a flat list of x, y."""
+    # pycocotools would take a list of four numbers for a box.
+    rings = [list(ring) for ring in polygons if len(ring) >= 6]
+    if not rings or any(len(ring) % 2 for ring in rings):
+        raise InputError("its outline is not a list of at least three x, y points")
+    points = [np.reshape(ring, (-1, 2)) for ring in rings]
+    if not all(np.abs(ring).max() <= 4 * max(width, height) for ring in points):
+        raise InputError("its outline lies far outside the image")
+    if sum(np.abs(np.diff(ring, axis=0)).sum() for ring in points) > MAX_OUTLINE_LENGTH:
+        raise InputError(f"its outline is longer than the limit of {MAX_OUTLINE_LENGTH:,} pixels")
+    return _as_text(coco_mask.merge(coco_mask.frPyObjects(rings, height, width)))
+
+
+def clip_box(box: Sequence[float], *, width: int, height: int) -> Box:
+    """The part of a box that lies in the image."""
+    if len(box) != 4 or not all(math.isfinite(number) for number in box):
+        raise InputError("its box is not four numbers")
+    left, top = max(box[0], 0), max(box[1], 0)
+    right, bottom = min(box[0] + box[2], width), min(box[1] + box[3], height)
+    clipped = round(left, 2), round(top, 2), round(right - left, 2), round(bottom - top, 2)
+    if clipped[2] <= 0 or clipped[3] <= 0:
+        raise InputError("its box is empty or outside the image")
+    return clipped
+
+
+def _as_text(mask: dict) -> Rle:
+    return {"size": [int(side) for side in mask["size"]], "counts": mask["counts"].decode("ascii")}
+
+
+def _parse_runs(counts: str) -> list[int]:
+    """Five bits a character, low bits first; from the fourth on, a run is relative to the last but one."""
+    runs: list[int] = []
+    value = shift = 0
+    for character in counts:
+        code = ord(character) - 48
+        if not 0 <= code < 64 or shift > 30:
+            raise InputError("its mask is not a valid run-length encoding")
+        value |= (code & 0x1F) << shift
+        shift += 5
+        if code & 0x20:
+            continue
+        if code & 0x10:
+            value -= 1 << shift
+        runs.append(value + runs[-2] if len(runs) > 2 else value)
+        value = shift = 0
+    if shift:
+        raise InputError("its mask is not a valid run-length encoding")
+    return runs
+
+
+def _without_empty_runs(runs: list[int]) -> list[int]:
+    merged = [0]
+    for index, run in enumerate(runs):
+        if run and index % 2 == len(merged) % 2:
+            merged.append(run)
+        else:
+            merged[-1] += run
+    return merged
