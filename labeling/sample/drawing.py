@@ -16,7 +16,7 @@ WIDTH, HEIGHT = SIZE = 960, 540
 MARK_CORNER = 8, 6
 FINE = 3  # outlines are drawn this much larger and shrunk, which smooths their edges
 COARSE = 5  # shading is worked out this much smaller and enlarged, which is quick
-SKINS = (238, 184, 170), (240, 198, 180), (230, 172, 160), (234, 190, 166), (242, 192, 184)
+SKINS = (240, 190, 178), (242, 202, 188), (234, 180, 170), (238, 196, 176), (242, 196, 190)
 
 Colour = tuple[int, int, int]
 Ball = tuple[float, float, float, float]  # x, y, z, radius
@@ -129,9 +129,10 @@ def sculpt(
     down, across = np.gradient(height, COARSE)
     light = (0.85 + 0.2 * across + 0.48 * down) / np.sqrt(1 + across**2 + down**2)
     colours = np.asarray(_tinted(_grey(0.3 + 0.7 * light), shade(skin, 1), shade(skin, -0.06)), np.float32)
-    for x, y, z, radius in (ball for spot in spots for ball in spot):
-        depth = radius - np.sqrt((xs - x) ** 2 + (ys - y) ** 2 + (height - z) ** 2)
-        colours *= 1 - np.clip(depth / 6, 0, 1)[..., None] * np.float32([0.36, 0.27, 0.22])
+    if spots:
+        x, y, z, radius = np.concatenate(spots).astype(np.float32).T[:, :, None, None]
+        depth = _soft_maximum(radius - np.sqrt((xs - x) ** 2 + (ys - y) ** 2 + (height - z) ** 2), blend)
+        colours *= 1 - np.clip(depth / (blend + 2), 0, 1)[..., None] * np.array([0.42, 0.35, 0.32])
 
     size = xs.size * COARSE, ys.size * COARSE
     shadow = _grey(0.45 * np.clip(0.6 + inside / (5 * blend), 0, 1) ** 2)
@@ -165,8 +166,8 @@ def steel(image: Image.Image, box: tuple[int, int, int, int], colour: Colour) ->
 def finish(image: Image.Image, random: Random) -> Image.Image:
     """Light the picture with one barn lamp, and mark it as simulated."""
     xs, ys = np.linspace(0, 1, 96) - random.uniform(0.3, 0.7), np.linspace(-0.3, 0.5, 54)[:, None]
-    glow = _grey(random.uniform(0.95, 1.05) - 0.5 * (xs**2 + ys**2))
-    lamp = _tinted(glow, (0, 0, 20), (255, random.randint(248, 255), random.randint(236, 255)))
+    glow = _grey(random.uniform(0.98, 1.06) - 0.36 * (xs**2 + ys**2))
+    lamp = _tinted(glow, (0, 0, 20), (255, 253, random.randint(240, 255)))
     # The light changes by under a level from cell to cell, so the quickest enlargement shows no steps.
     lamp = lamp.resize((320, 180), Image.Resampling.BILINEAR).resize(SIZE, Image.Resampling.NEAREST)
     lit = ImageChops.multiply(image, lamp)

@@ -25,16 +25,16 @@ from labeling.sample.drawing import (
 )
 
 # Heights of the upper and lower lid, the white's colour, the pupil's radius and where she looks.
-# All on a tile 200 units wide, from its centre; x is towards her snout.
+# All on a tile 200 units wide, from its centre; x is away from her snout.
 EYES = {
-    "not-estrus": (-32, 28, (206, 182, 168), 15, (0, 0)),
-    "pre-estrus": (-50, 36, (252, 250, 244), 11, (24, -10)),
+    "not-estrus": (-38, 32, (190, 160, 144), 17, (0, 0)),
+    "pre-estrus": (-50, 36, (252, 250, 244), 11, (-24, -10)),
     "mid-estrus": (-56, 54, (246, 168, 160), 27, (0, 0)),
     "late-estrus": (4, 40, (222, 190, 168), 15, (0, 16)),
     "unreadable": (24, 24, (0, 0, 0), 0, (0, 0)),
 }
-WALLS = (206, 202, 188), (184, 198, 196), (200, 192, 180), (186, 194, 206), (194, 202, 182)
-STEEL = 214, 222, 228
+WALLS = (232, 226, 208), (204, 222, 220), (226, 214, 200), (206, 216, 230), (216, 226, 204)
+STEEL = 232, 238, 242
 
 
 def draw_sow(sow: int, label: str, seed: int) -> Drawing:
@@ -42,15 +42,15 @@ def draw_sow(sow: int, label: str, seed: int) -> Drawing:
     image = _stall(sow).copy()
     skin = SKINS[sow % len(SKINS)]
     facing_camera = pose.random() < 0.2
-    yaw = pose.choice((-1, 1)) * (pose.uniform(0.05, 0.2) if facing_camera else pose.uniform(0.75, 1.05))
+    yaw = pose.choice((-1, 1)) * (pose.uniform(0.05, 0.2) if facing_camera else pose.uniform(0.74, 0.95))
     roll = pose.uniform(-0.12, 0.12)
     centre = np.array([WIDTH / 2 + 30 * yaw + pose.uniform(-60, 60), pose.uniform(235, 275), 0])
     scale = look.uniform(0.97, 1.05) * pose.uniform(0.95, 1.05)
     head = Brush(image, centre, turn(yaw, pose.uniform(0, 0.16), roll), scale)
-    body = Brush(image, centre, turn(yaw + math.copysign(0.3, yaw)), scale)
+    body = Brush(image, centre, turn(yaw * 1.3), scale)
 
     near = 1 if yaw > 0 else -1  # 1 is her left side
-    snout, droop = look.uniform(205, 230), look.uniform(0, 1)
+    snout, droop = look.uniform(212, 236), look.uniform(0, 1)
     if not facing_camera:
         _ear(head, -near, droop, shade(skin, 0.12))
     _head_and_body(head, body, snout, skin, look)
@@ -64,7 +64,7 @@ def draw_sow(sow: int, label: str, seed: int) -> Drawing:
 
     for left in (look.randint(40, 90), look.randint(850, 900)):
         steel(image, (left, 0, 28, 540), STEEL)
-    steel(image, (0, 484, WIDTH, 80), (168, 178, 186))
+    steel(image, (0, 484, WIDTH, 80), (196, 206, 212))
     steel(image, (0, 472, WIDTH, 18), STEEL)
     return Drawing(finish(image, pose), objects)
 
@@ -74,10 +74,10 @@ def _stall(sow: int) -> Image.Image:
     random = Random(f"stall {sow}")
     image = concrete(random.choice(WALLS), random)
     floor = random.randint(330, 370)
-    image.paste(concrete((138, 132, 124), random), (0, floor))
+    image.paste(concrete((164, 156, 144), random), (0, floor))
     for slat in range(1, 7):
         ImageDraw.Draw(image).rectangle(
-            (0, floor + 4 * slat**2, WIDTH, floor + 4 * slat**2 + slat), "#4c4642"
+            (0, floor + 4 * slat**2, WIDTH, floor + 4 * slat**2 + slat), "#605850"
         )
     for left in range(random.randint(10, 60), WIDTH, random.randint(95, 125)):
         steel(image, (left, 60, 13, floor - 70), (186, 196, 200))
@@ -89,16 +89,16 @@ def _stall(sow: int) -> Image.Image:
 def _head_and_body(head: Brush, body: Brush, snout: float, skin: Colour, look: Random) -> None:
     jowl = look.uniform(76, 86)
     limbs = [
-        body.limb((0, 20, -110, 138), (0, 30, -250, 178), (0, 40, -620, 184)),
-        head.limb((0, -8, 0, 114), (0, 34, 95, 70), (0, 58, 150, 50), (0, 62, snout - 34, 41)),
-        head.limb((0, 84, 20, 76), (0, 108, 105, 36), (0, 112, snout - 52, 17)),
+        body.limb((0, 24, -110, 128), (0, 36, -260, 168), (0, 44, -440, 176), (0, 48, -620, 172), steps=6),
+        head.limb((0, -8, 0, 112), (0, 34, 90, 68), (0, 58, 150, 46), (0, 62, snout - 34, 38), steps=4),
+        head.limb((0, 84, 20, 76), (0, 102, 105, 38), (0, 104, snout - 62, 20), steps=5),
     ]
     for side in (-1, 1):
         limbs.append(head.limb((46 * side, 58, 0, jowl)))
-        limbs.append(body.limb((84 * side, 110, -210, 80), (88 * side, 270, -190, 40)))
+        limbs.append(body.limb((84 * side, 110, -210, 80), (88 * side, 270, -190, 40), steps=5))
     spots = [
-        body.limb((look.choice((-150, 150)), look.uniform(-110, 70), -look.uniform(200, 560), radius))
-        for radius in range(50, 50 + 12 * look.choice((0, 3, 6)), 12)
+        body.limb((look.choice((-160, 160)), look.uniform(-110, 70), -look.uniform(200, 560), radius))
+        for radius in range(36, 36 + 5 * look.choice((0, 5, 9)), 5)
     ]
     sculpt(head.image, limbs, spots, skin, blend=9)
 
@@ -120,16 +120,21 @@ def _face(head: Brush, sides: tuple[int, ...], snout: float, skin: Colour) -> No
 
 
 def _ear(head: Brush, side: int, droop: float, skin: Colour) -> None:
-    tip = np.array([176 + 20 * droop, -214 + 90 * droop, 10 + 20 * droop])
+    tip = np.array([186 + 26 * droop, -232 + 70 * droop, 0])
     outline = np.array(
-        [(44, -98, 34), (78, -168, 30), tip, tip, (176, -96, -24), (116, -36, -14), (90, -66, 14)]
+        [(44, -92, 34), (72, -172, 34), tip, tip, (190, -104, -40), (120, -30, -24), (90, -60, 14)]
     )
     outline[:, 0] *= side
     head.paint(outline, skin, rim=5)
-    middle = outline.mean(axis=0) + np.array([0, 18, 0])
+    head.paint(oval(80 * side, -66, 14, 42, 36), shade(skin, 0.03), blur=12)  # melts its root into the head
+    middle = outline.mean(axis=0) + np.array([0, 12, 0])
     red, green, blue = skin
-    head.paint(middle + (outline - middle) * 0.66, shade((red, green - 26, blue - 16), 0.2), blur=5)
-    head.paint(middle + (outline - middle) * 0.3 + (-14 * side, 16, 0), shade(skin, 0.6), blur=9)
+    head.paint(middle + (outline - middle) * 0.66, shade((red, green - 24, blue - 16), 0.16), blur=7)
+    head.paint(
+        middle + (outline - middle) * 0.3 + (-10 * side, 12, 0),
+        shade((red, green - 30, blue - 20), 0.5),
+        blur=9,
+    )
 
 
 def _eye(head: Brush, side: int, roll: float, label: str, skin: Colour) -> Box:
@@ -139,7 +144,7 @@ def _eye(head: Brush, side: int, roll: float, label: str, skin: Colour) -> Box:
     socket.paint([(-21, -13, 0), (0, -27, 0), (21, -13, 0)], shade(skin, 0.36), line=2, blur=1.2)
 
     tile = _eye_tile(label, skin)
-    tile = tile.transpose(Image.Transpose.FLIP_LEFT_RIGHT) if side == 1 else tile
+    tile = tile if side == 1 else tile.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
     size = round(36 * head.scale)
     tile = tile.rotate(8 * side - math.degrees(roll)).resize((size, size), Image.Resampling.HAMMING)
     corner = round(x - size / 2), round(y - size / 2)
@@ -175,7 +180,9 @@ def _eye_tile(label: str, skin: Colour) -> Image.Image:
     tile = Image.new("RGBA", ball.size)
     draw = ImageDraw.Draw(tile)
     draw.polygon(lid(-64) + lid(60)[::-1], shade(skin, 0.32))
+    outline = tile.getchannel("A")
     tile.paste(ball, mask=opening)
-    for height, depth, width in ((-64, 0.65, 5), (60, 0.5, 5), (lower, 0.95, 6), (upper, 1.3, 11)):
+    for height, depth, width in ((-64, 0.65, 10), (60, 0.5, 10), (lower, 0.95, 6), (upper, 1.3, 11)):
         draw.line(lid(height), shade(skin, depth), width, joint="curve")
+    tile.putalpha(outline)
     return tile

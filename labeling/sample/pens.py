@@ -70,13 +70,13 @@ def _label(seen: dict[int, float]) -> str:
 
 @cache
 def _floor() -> Image.Image:
-    image = concrete((164, 160, 150), Random("floor"))
+    image = concrete((190, 186, 176), Random("floor"))
     draw = ImageDraw.Draw(image)
     for left in range(0, WIDTH, 160):
-        draw.line((left, 0, left, HEIGHT), (116, 112, 104))
+        draw.line((left, 0, left, HEIGHT), (140, 136, 128))
         for top in range(WALL + 16, HEIGHT, 22):
-            draw.rounded_rectangle((left + 12, top + 1, left + 148, top + 5), 2, (170, 166, 156))
-            draw.rounded_rectangle((left + 12, top, left + 148, top + 4), 2, (78, 74, 70))
+            draw.rounded_rectangle((left + 12, top + 1, left + 148, top + 5), 2, (192, 188, 178))
+            draw.rounded_rectangle((left + 12, top, left + 148, top + 4), 2, (106, 102, 96))
     left, _, width, depth = HOOD
     draw.rounded_rectangle((left + 2, 0, left + width - 3, depth + 20), 10, (186, 150, 92), (96, 104, 110), 5)
     return image
@@ -99,7 +99,7 @@ def _spots(count: int, random: Random) -> list[Spot]:
     taken = np.array([(x, depth - 25) for x in range(left + 25, left + width, 26)])
     for pig in random.sample(range(count), count):
         if not spots and random.random() < 0.06 * count:
-            tries = np.array([(left + width / 2 + random.uniform(-30, 30), depth + 32, -math.pi / 2)])
+            tries = np.array([(left + width / 2 + random.uniform(-30, 30), depth + 50, -math.pi / 2)])
         else:
             noise = np.random.default_rng(random.getrandbits(32))
             tries = noise.uniform((75, 110, 0), (WIDTH - 75, HEIGHT - 65, math.tau), (60, 3))
@@ -123,19 +123,19 @@ def _pig(image: Image.Image, pig: int, tagged: bool, spot: Spot, random: Random)
     rump = 9 * bend
     limbs = [
         body.limb((-62, rump, 0, girth - 2), (-14, -2 * bend, 0, girth), (30, -bend, 0, girth - 3), steps=4),
-        head.limb((4, 0, 0, 26), (24, 0, 0, 21), (44, 0, -4, 11), (58, 0, -6, 7)),
-        *(body.limb((-64, rump + 12 * side, 2, girth - 9)) for side in (-1, 1)),
+        head.limb((4, 0, 0, 26), (24, 0, 0, 21), (43, 0, -4, 12), (57, 0, -6, 8)),
+        *(body.limb((-58, rump + 11 * side, 2, girth - 8)) for side in (-1, 1)),
     ]
     spots = [
-        body.limb((look.uniform(-80, 25), look.uniform(-24, 24), girth, look.uniform(12, 25)))
-        for _ in range(look.choice((0, 2, 3, 5)))
+        body.limb((look.uniform(-80, 25), look.uniform(-24, 24), girth, look.uniform(9, 20)))
+        for _ in range(look.randint(3, 5))
     ]
     patches = [(BODY, sculpt(image, limbs, spots, skin, blend=4))]
-    curl = [(-90, 0), (-104, 0), (-112, 8), (-104, 14), (-100, 4), (-114, -4)]
+    curl = [(-88, 0), (-102, -2), (-110, 4), (-106, 12), (-100, 9)]
     tail = [(along, rump + across, 0) for along, across in curl]
-    patches.append((BODY, body.paint(tail, shade(skin, 0.12), line=3.5)))
-    patches.append((BODY, head.paint(oval(66, 0, 0, 5, 12), shade(skin, 0.3))))
-    ear = np.array([(6, 10, 0), (4, 30, 0), (30, 50, 0), (34, 48, 0), (36, 26, 0), (24, 10, 0)])
+    patches.append((BODY, body.paint(tail, shade(skin, 0.12), line=4)))
+    patches.append((BODY, head.paint(oval(65, 0, 0, 5, 11), shade(skin, 0.3))))
+    ear = np.array([(6, 10, 0), (4, 30, 0), (30, 48, 0), (35, 47, 0), (36, 26, 0), (24, 10, 0)])
     for part, side in ((LEFT_EAR, -1), (RIGHT_EAR, 1)):
         head.paint(oval(39, 12 * side, 0, 2.6, 1.7), (60, 40, 40))
         patches.append((part, head.paint(ear * (1, side, 1), shade(skin, 0.1), rim=2)))
