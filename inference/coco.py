@@ -55,7 +55,6 @@ class CocoObject:
     category: str
     box: Box
     mask: Rle | None
-    record: dict[str, Any]
 
 
 @dataclass
@@ -182,8 +181,8 @@ def _read_object(category: str, record: dict[str, Any], width: int, height: int)
         mask = masks.from_polygons(outline, width=width, height=height)
     else:
         box = masks.clip_box(geometry.bbox or [], width=width, height=height)
-        return CocoObject(category, box, None, record)
+        return CocoObject(category, box, None)
     if not masks.area(mask):
         raise InputError("its mask is empty")
     # Some tools leave `bbox` at zero or stale, so the mask decides.
-    return CocoObject(category, masks.bounding_box(mask), mask, record)
+    return CocoObject(category, masks.bounding_box(mask), mask)

@@ -1,0 +1,1 @@
+"""The domain: its models, the operations on them, and the jobs that workers run."""

@@ -1,0 +1,94 @@
+"""Saving labels. Nothing is overwritten: each save is a new revision."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from labeling import events
+from labeling.accounts.models import Member, User
+from labeling.accounts.roles import Action
+from labeling.annotations.index import index_frames
+from labeling.annotations.models import Revision
+from labeling.annotations.queue import HOLD_FOR
+from labeling.annotations.shapes import Shape, check_shapes
+from labeling.errors import RefusedError
+from labeling.footage.frames import lock_frame
+from labeling.footage.models import Frame
+
+
+@transaction.atomic
+def save_label(
+    member: Member,
+    frame: Frame,
+    *,
+    uuid: UUID,
+    based_on: UUID | None,
+    finished: bool,
+    shapes: list[dict[str, Any]],
+    hormones_visible: bool = False,
+    prelabels_visible: bool = False,
+    seconds: float = 0,
+) -> tuple[Revision, bool]:
+    """Return the revision and whether it is new.
+
+    One whose base is no longer the latest is kept too, marked `conflicted`, and the frame stays as it was.
+    """
+    member.require(Action.LABEL, frame)
+    frame = lock_frame(frame)
+    known = Revision.objects.in_bulk([key for key in (uuid, based_on) if key], field_name="uuid")
+    if sent_before := known.get(uuid):
+        if (sent_before.frame_id, sent_before.author_id) != (frame.pk, member.user_id):
+            raise RefusedError(_("This id belongs to another save."), "id")
+        return sent_before, False
+    base = known.get(based_on)
+    if based_on and (base is None or base.frame_id != frame.pk):
+        raise RefusedError(_("This frame has no such revision."), "based_on")
+
+    revision = Revision.objects.create(
+        uuid=uuid,
+        farm=member.farm,
+        frame=frame,
+        author=member.user,
+        based_on=base,
+        conflicted=(base.pk if base else None) != frame.head_id,
+        # Otherwise a correction would look saved while training went on using the old label.
+        finished=finished or frame.state in Frame.FINISHED,
+        shapes=check_shapes(frame, shapes, base.shapes if base else []),
+        hormones_visible=hormones_visible,
+        prelabels_visible=prelabels_visible,
+        seconds=seconds,
+    )
+    if not revision.conflicted:
+        _advance(frame, revision)
+    return revision, True
+
+
+def add_first_labels(labels: list[tuple[Frame, list[Shape]]], *, source: str, author: User | None) -> None:
+    """Label frames that have no revision yet, in bulk. The caller holds their locks."""
+    revisions = Revision.objects.bulk_create(
+        Revision(farm_id=frame.farm_id, frame=frame, author=author, source=source, finished=True, shapes=shapes)
+        for frame, shapes in labels
+    )
+    frames = [frame for frame, _shapes in labels]
+    for frame, revision in zip(frames, revisions, strict=True):
+        frame.head, frame.label, frame.state = revision, revision, Frame.State.LABELLED
+    Frame.objects.bulk_update(frames, ["head", "label", "state"])
+    index_frames(frames)
+
+
+def _advance(frame: Frame, revision: Revision) -> None:
+    frame.head = revision
+    if not revision.finished:
+        frame.held_by, frame.held_until = revision.author, timezone.now() + HOLD_FOR
+        if frame.state == Frame.State.WAITING:
+            frame.state = Frame.State.STARTED
+    # Confirming a label unchanged neither undoes its review nor takes over its authorship.
+    elif frame.label is None or frame.label.shapes != revision.shapes:
+        frame.label, frame.state = revision, Frame.State.LABELLED
+        frame.held_by, frame.held_until = None, None
+        index_frames([frame])
+        events.publish(frame.farm_id, "frames")
+    frame.save(update_fields=["head", "label", "state", "held_by", "held_until"])

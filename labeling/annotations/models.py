@@ -1,0 +1,73 @@
+"""People's labels and models' predictions. They are kept apart, and neither overwrites the other."""
+
+import uuid
+
+from django.db import models
+
+from inference.masks import Box
+from labeling.accounts.models import FarmOwned, User
+from labeling.footage.models import Frame
+from labeling.herd.models import Pig
+
+
+class Revision(FarmOwned):
+    """One reader's shapes for one frame at one moment. Rows are only ever added."""
+
+    class Source(models.TextChoices):
+        EDITOR = "editor"
+        IMPORT = "import"
+        SIMULATED = "simulated"
+
+    uuid = models.UUIDField(unique=True, default=uuid.uuid4)  # made by the sender, so retries add nothing
+    frame = models.ForeignKey(Frame, models.CASCADE, related_name="revisions")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    source = models.CharField(max_length=10, choices=Source, default=Source.EDITOR)
+    based_on = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
+    conflicted = models.BooleanField(default=False)  # another revision on the same base came first
+    finished = models.BooleanField()
+    shapes = models.JSONField()  # a list of `shapes.Shape`
+    hormones_visible = models.BooleanField(default=False)
+    prelabels_visible = models.BooleanField(default=False)
+    seconds = models.FloatField(default=0)
+
+
+class Prediction(FarmOwned):
+    """A model's reading of a frame, which may have found nothing."""
+
+    frame = models.ForeignKey(Frame, models.CASCADE, related_name="predictions")
+    model = models.ForeignKey("labeling.ModelVersion", models.RESTRICT, related_name="predictions")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["frame", "model"], name="one_prediction_per_model")]
+
+
+class FoundObject(models.Model):
+    frame = models.ForeignKey(Frame, models.CASCADE, related_name="+")
+    pig = models.ForeignKey(Pig, models.RESTRICT, null=True, related_name="+")
+    label = models.CharField(max_length=20)
+    x = models.FloatField()
+    y = models.FloatField()
+    width = models.FloatField()
+    height = models.FloatField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def box(self) -> Box:
+        return self.x, self.y, self.width, self.height
+
+    @box.setter
+    def box(self, box: Box) -> None:
+        self.x, self.y, self.width, self.height = box
+
+
+class PredictedObject(FoundObject):
+    prediction = models.ForeignKey(Prediction, models.CASCADE, related_name="found")
+    score = models.FloatField()
+    probabilities = models.JSONField()
+    mask = models.JSONField(null=True)
+
+
+class LabelledObject(FoundObject):
+    """A shape of a frame's current label, copied out so that it can be found by pig and class."""

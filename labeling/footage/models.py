@@ -1,0 +1,131 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from labeling.accounts.models import FarmOwned, User
+from labeling.herd.models import Camera, Pen, Pig
+from labeling.jobs.models import Job
+from labeling.storage import farm_key
+from labeling.vocabulary import Task
+
+
+class Upload(FarmOwned):
+    """Files dropped in together, and what the uploader said about them."""
+
+    class State(models.TextChoices):
+        RECEIVING = "receiving", _("Receiving files")
+        INSPECTING = "inspecting", _("Checking")
+        MAPPING = "mapping", _("Needs its classes matched")
+        INGESTING = "ingesting", _("Adding frames")
+        DONE = "done", _("Done")
+        DISCARDED = "discarded", _("Discarded")
+
+    task = models.CharField(max_length=10, choices=Task)
+    camera = models.ForeignKey(Camera, models.RESTRICT, null=True, blank=True)
+    pig = models.ForeignKey(Pig, models.RESTRICT, null=True, blank=True)
+    taken_at = models.DateTimeField(null=True, blank=True)
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    state = models.CharField(max_length=12, choices=State, default=State.RECEIVING)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    classes = models.JSONField(default=list)  # [name, number of objects] pairs from its COCO files
+    empty_images = models.PositiveIntegerField(default=0)  # listed there without objects
+    class_map = models.JSONField(default=dict)  # their name -> our class, or "" to leave it out
+    empty_is_labelled = models.BooleanField(default=False)
+
+    @property
+    def folder(self) -> str:
+        return farm_key(self.farm_id, "uploads", self.pk)
+
+
+class UploadFile(models.Model):
+    """A file of an upload, or of a zip in it, and what became of it."""
+
+    class Kind(models.TextChoices):
+        IMAGE = "image"
+        COCO = "coco"
+        ZIP = "zip"
+        OTHER = "other"
+
+    class Outcome(models.TextChoices):
+        PENDING = "pending", _("Waiting")
+        ADDED = "added", _("Added")
+        DUPLICATE = "duplicate", _("Already here")
+        READ = "read", _("Read")
+        FAILED = "failed", _("Left out")
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
+    path = models.CharField(max_length=500)  # as the uploader named it: a look-up key, never a place on disk
+    sha256 = models.CharField(max_length=64)
+    kind = models.CharField(max_length=10, choices=Kind)
+    outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.PENDING)
+    labelled = models.BooleanField(default=False)
+    problem = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["upload", "path", "sha256"], name="one_row_per_file")]
+
+    @property
+    def key(self) -> str:
+        return f"{self.upload.folder}/{self.sha256}"
+
+
+class Frame(FarmOwned):
+    """A picture to label for one task. Its pixels never change; its pig and time can be corrected."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        STARTED = "started", _("Started")
+        LABELLED = "labelled", _("Labelled")
+        ACCEPTED = "accepted", _("Accepted")
+        RETURNED = "returned", _("Sent back")
+
+    class TimeOrigin(models.TextChoices):
+        EXIF = "exif", _("From the photo")
+        USER = "user", _("Entered by a person")
+        SIMULATED = "simulated", _("Simulated")
+
+    TO_LABEL = (State.WAITING, State.STARTED, State.RETURNED)
+    FINISHED = (State.LABELLED, State.ACCEPTED)
+
+    task = models.CharField(max_length=10, choices=Task)
+    name = models.CharField(max_length=500)
+    sha256 = models.CharField(max_length=64)
+    extension = models.CharField(max_length=4)
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+
+    upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="frames")
+    group = models.CharField(max_length=200, blank=True)  # as an imported file gave it
+    camera = models.ForeignKey(Camera, models.RESTRICT, null=True)
+    pen = models.ForeignKey(Pen, models.RESTRICT, null=True)  # where the camera was at the time
+    pig = models.ForeignKey(Pig, models.RESTRICT, null=True, related_name="frames")  # whose eyes it shows
+    taken_at = models.DateTimeField(null=True)
+    time_origin = models.CharField(max_length=10, choices=TimeOrigin, blank=True)
+
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    # The latest revision, and the finished one that training and exports use.
+    head = models.ForeignKey("labeling.Revision", models.SET_NULL, null=True, related_name="+")
+    label = models.ForeignKey("labeling.Revision", models.SET_NULL, null=True, related_name="+")
+    prelabels = models.ForeignKey("labeling.Prediction", models.SET_NULL, null=True, related_name="+")
+    review = models.ForeignKey("labeling.Review", models.SET_NULL, null=True, related_name="+")
+    held_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    held_until = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["farm", "task", "sha256"], name="one_frame_per_picture"),
+            models.CheckConstraint(
+                condition=models.Q(taken_at=None, time_origin="")
+                | (models.Q(taken_at__isnull=False) & ~models.Q(time_origin="")),
+                name="a_time_has_an_origin",
+            ),
+        ]
+        indexes = [models.Index(fields=["farm", "task", "state", "id"], name="frame_queue")]
+
+    @property
+    def image_key(self) -> str:
+        return farm_key(self.farm_id, "frames", self.sha256[:2], f"{self.sha256}.{self.extension}")
+
+    @property
+    def thumbnail_key(self) -> str:
+        return farm_key(self.farm_id, "thumbnails", self.sha256[:2], f"{self.sha256}.jpg")

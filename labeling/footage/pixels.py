@@ -1,0 +1,99 @@
+"""Storing a frame's pixels: once, upright, under their hash."""
+
+import hashlib
+import io
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from PIL import ExifTags, Image
+
+from inference.images import open_image, read_image, upright_rgb
+from inference.masks import Box
+from labeling.accounts.models import Farm
+from labeling.footage.models import Frame
+
+THUMBNAIL_SIZE = (360, 360)
+CROP_SIZE = 160
+CROP_MARGIN = 0.3
+
+
+def store_pixels(farm: Farm, content: bytes, name: str) -> Frame:
+    """An unsaved frame for an image file, with its time if the photo has one."""
+    original = open_image(io.BytesIO(content), name)
+    upright = upright_rgb(original)
+    is_jpeg = original.format in {"JPEG", "MPO"}
+    if not _shows_as_decoded(original):
+        content = _jpeg(upright, quality=95, subsampling=0) if is_jpeg else _png(upright)
+    taken_at = _exif_time(original, farm.zone)
+    frame = Frame(
+        farm=farm,
+        name=name,
+        sha256=hashlib.sha256(content).hexdigest(),
+        extension="jpg" if is_jpeg else "png",
+        width=upright.width,
+        height=upright.height,
+        taken_at=taken_at,
+        time_origin=Frame.TimeOrigin.EXIF if taken_at else "",
+    )
+    if not default_storage.exists(frame.image_key):
+        upright.thumbnail(THUMBNAIL_SIZE)
+        default_storage.save(frame.thumbnail_key, ContentFile(_jpeg(upright, quality=80)))
+        default_storage.save(frame.image_key, ContentFile(content))
+    return frame
+
+
+def read_pixels(frame: Frame) -> Image.Image:
+    with default_storage.open(frame.image_key) as file:
+        return read_image(file, frame.name)
+
+
+def crop_jpeg(frame: Frame, box: Box) -> bytes:
+    """A square picture of an object with a little of its surroundings."""
+    x, y, width, height = box
+    half = max(width, height, 8) * (0.5 + CROP_MARGIN)
+    left, top, side = round(x + width / 2 - half), round(y + height / 2 - half), round(2 * half)
+    square = read_pixels(frame).crop((left, top, left + side, top + side))
+    return _jpeg(square.resize((CROP_SIZE, CROP_SIZE)), quality=90)
+
+
+def _shows_as_decoded(image: Image.Image) -> bool:
+    """Whether browsers and training see the same pixels in this file, so that it can be kept as it came."""
+    return (
+        image.format in {"JPEG", "PNG"}
+        and image.mode in {"RGB", "L"}
+        and image.getexif().get(ExifTags.Base.Orientation, 1) == 1
+        and not image.has_transparency_data
+        and not getattr(image, "is_animated", False)
+    )
+
+
+def _exif_time(image: Image.Image, zone: ZoneInfo) -> datetime | None:
+    exif = image.getexif().get_ifd(ExifTags.IFD.Exif)
+    clock = str(exif.get(ExifTags.Base.DateTimeOriginal, "")).strip("\0 ")
+    offset = str(exif.get(ExifTags.Base.OffsetTimeOriginal, "")).strip("\0 :")
+    try:
+        if offset:
+            taken_at = datetime.strptime(clock + offset, "%Y:%m:%d %H:%M:%S%z")
+        else:
+            taken_at = datetime.strptime(clock, "%Y:%m:%d %H:%M:%S").replace(tzinfo=zone)
+    except ValueError:
+        return None
+    # An hour that the clocks skip or repeat could be either of two instants.
+    is_ambiguous = taken_at.utcoffset() != taken_at.replace(fold=1).utcoffset()
+    # Cameras whose clock was never set start in 1970 or 2000.
+    is_plausible = 2000 < taken_at.year <= datetime.now(UTC).year + 1
+    return taken_at if is_plausible and not is_ambiguous else None
+
+
+def _jpeg(image: Image.Image, **options: int) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG", **options)
+    return buffer.getvalue()
+
+
+def _png(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG", compress_level=3, icc_profile=None, transparency=None)
+    return buffer.getvalue()

@@ -1,0 +1,34 @@
+from dataclasses import dataclass
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from labeling.accounts.roles import Action
+
+QUEUES = ("default", "predict", "train")
+
+
+class Kind(models.TextChoices):
+    INSPECT = "inspect", _("Checking the upload")
+    INGEST = "ingest", _("Adding frames")
+    TRAIN = "train", _("Retraining")
+    PRELABEL = "prelabel", _("Pre-labelling")
+    EXPORT = "export", _("Exporting")
+    SAMPLE = "sample", _("Drawing the sample herd")
+
+
+@dataclass(frozen=True)
+class Handling:
+    queue: str
+    handler: str  # imported by the worker alone, which keeps torch out of the web process
+    needs: Action  # to cancel it or try it again
+
+
+HANDLING: dict[str, Handling] = {
+    Kind.INSPECT: Handling("default", "labeling.footage.inspection.inspect_upload", Action.UPLOAD),
+    Kind.INGEST: Handling("default", "labeling.footage.ingest.ingest_upload", Action.UPLOAD),
+    Kind.TRAIN: Handling("train", "labeling.training.run.train_model", Action.TRAIN),
+    Kind.PRELABEL: Handling("predict", "labeling.training.prelabel.prelabel_frames", Action.TRAIN),
+    Kind.EXPORT: Handling("default", "labeling.exchange.run.write_export", Action.EXPORT),
+    Kind.SAMPLE: Handling("default", "labeling.sample.run.fill_sample_farm", Action.MANAGE_FARM),
+}

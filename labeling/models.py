@@ -1,0 +1,25 @@
+"""Django looks for an app's models here; each topic keeps its own."""
+
+from labeling.accounts import models as accounts
+from labeling.annotations import models as annotations
+from labeling.exchange import models as exchange
+from labeling.footage import models as footage
+from labeling.herd import models as herd
+from labeling.history import models as history
+from labeling.hormones import models as hormones
+from labeling.jobs import models as jobs
+from labeling.review import models as review
+from labeling.training import models as training
+
+__all__ = [
+    "accounts",
+    "annotations",
+    "exchange",
+    "footage",
+    "herd",
+    "history",
+    "hormones",
+    "jobs",
+    "review",
+    "training",
+]

@@ -1,0 +1,29 @@
+"""The three opinions on one pig, along time: hormones, people's labels and models' predictions."""
+
+from django.db.models import QuerySet
+
+from labeling.annotations.models import LabelledObject, PredictedObject
+from labeling.footage.models import Frame
+from labeling.herd.models import Pig
+from labeling.hormones.models import LabResult
+from labeling.hormones.services import standing_results
+
+
+def results_of(pig: Pig) -> QuerySet[LabResult]:
+    return standing_results(pig.farm).filter(pig=pig).order_by("drawn_at", "pk")
+
+
+def labels_of(pig: Pig) -> QuerySet[LabelledObject]:
+    dated = LabelledObject.objects.filter(pig=pig, frame__taken_at__isnull=False)
+    return dated.select_related("frame").order_by("frame__taken_at", "pk")
+
+
+def predictions_of(pig: Pig) -> QuerySet[PredictedObject]:
+    dated = PredictedObject.objects.filter(pig=pig, frame__taken_at__isnull=False).defer("mask", "probabilities")
+    return dated.select_related("frame").prefetch_related("prediction__model").order_by("frame__taken_at", "pk")
+
+
+def frames_of(pig: Pig) -> QuerySet[Frame]:
+    """Her own frames, and those in which a person named her."""
+    named = LabelledObject.objects.filter(pig=pig).values("frame")
+    return Frame.objects.filter(pk__in=named.union(pig.frames.values("pk")))
