@@ -1,0 +1,81 @@
+/** The pig's page: her hormones, people's labels and each model's predictions along one time axis. */
+import { TimeAxis } from "./axis";
+import { drawHormones } from "./hormones";
+import { drawLane, legendItem } from "./lanes";
+import { part, readJson, show, word } from "./page";
+import { toSeconds } from "./time";
+import type { LabelClass, Sighting, Timeline } from "./types";
+
+const ROOM_FOR_ROW_NAMES = 560;
+
+const root = part("timeline");
+const { url = "", pages = "" } = root.dataset;
+const classes = readJson<LabelClass[]>("timeline-classes");
+const namedRows = root.clientWidth >= ROOM_FOR_ROW_NAMES;
+let axis: TimeAxis | undefined;
+let latestRequest = 0;
+
+function drawLanes(axis: TimeAxis, { labels, predictions }: Timeline): void {
+  const models = new Map(predictions.map(({ model, model_name }) => [model, model_name]));
+  const sources: [string, Sighting[]][] = [...models]
+    .sort(([a], [b]) => b - a)
+    .map(([id, name]) => [name, predictions.filter(({ model }) => model === id)]);
+  const legend = new Set<LabelClass>();
+  for (const task of new Set(classes.map(({ task }) => task))) {
+    const ofTask = classes.filter((each) => each.task === task);
+    for (const [title, all] of [[word("labels"), labels] as const, ...sources]) {
+      const sightings = all.filter((sighting) => sighting.task === task);
+      if (sightings.length === 0) continue;
+      const note = word(`${all === labels ? "labelled" : "predicted"}-${task}`);
+      drawLane(part("rows"), axis, { title, note, sightings, classes: ofTask, pages, namedRows });
+      ofTask.forEach((each) => legend.add(each));
+    }
+  }
+  part("legend").replaceChildren(...[...legend].map(legendItem));
+}
+
+function draw(timeline: Timeline): void {
+  const { results, labels, predictions, undated } = timeline;
+  const times = [...results.map(({ drawn_at }) => drawn_at), ...[...labels, ...predictions].map(({ at }) => at)];
+  const empty = times.length === 0;
+  axis ??= new TimeAxis(timeline.time_zone, { gutter: namedRows ? 136 : 36 });
+  axis.clear();
+  part("rows").replaceChildren();
+  part("dates").replaceChildren();
+  part("simulated").hidden = !timeline.simulated;
+  part("empty").hidden = !empty;
+  part("chart").hidden = part("zoom-buttons").hidden = empty;
+  part("no-results").hidden = results.length > 0;
+  part("no-labels").hidden = labels.length > 0;
+  part("no-predictions").hidden = predictions.length > 0;
+  show("undated", undated ? word("undated", { count: undated }) : "");
+  if (empty) return;
+  show("zone", word("zone", { zone: timeline.time_zone }));
+  axis.cover(times.map(toSeconds));
+  if (results.length) drawHormones(part("rows"), axis, results, { height: 96 });
+  drawLanes(axis, timeline);
+  axis.addDates(part("dates"));
+}
+
+async function load(): Promise<void> {
+  const request = ++latestRequest;
+  const timeline = await fetch(url, { headers: { Accept: "application/json" } })
+    .then((response) => (response.ok ? (response.json() as Promise<Timeline>) : null))
+    .catch(() => null);
+  if (request !== latestRequest) return;
+  part("failed").hidden = timeline !== null;
+  root.removeAttribute("aria-busy");
+  if (timeline) draw(timeline);
+}
+
+const actions = {
+  earlier: () => axis?.pan(-0.5),
+  later: () => axis?.pan(0.5),
+  closer: () => axis?.zoom(2),
+  wider: () => axis?.zoom(0.5),
+  whole: () => axis?.reset(),
+  reload: () => void load(),
+};
+for (const [name, act] of Object.entries(actions)) part(name).addEventListener("click", act);
+document.addEventListener("sowsight:results", actions.reload);
+void load();

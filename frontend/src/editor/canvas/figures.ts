@@ -1,0 +1,98 @@
+/** Konva nodes for what is drawn over a frame. They lie in image pixels; `scale` keeps lines and text one size. */
+import type { Group } from "konva/lib/Group";
+import { Shape as Figure } from "konva/lib/Shape";
+import { Circle } from "konva/lib/shapes/Circle";
+import { Label, Tag } from "konva/lib/shapes/Label";
+import { Line } from "konva/lib/shapes/Line";
+import { Rect } from "konva/lib/shapes/Rect";
+import { Text } from "konva/lib/shapes/Text";
+import { colour } from "../../charts/colours";
+import { HANDLE_SIZE, handles } from "../boxes";
+import type { Box, Point, Shape, Size } from "../types";
+import { outlinePath } from "./outlines";
+
+export type Figures = (Figure | Group)[];
+
+// These lie on the photograph, so they are the same in the light and dark themes.
+const INK = "#101413";
+const HALO = "rgb(0 0 0 / 55%)";
+const WHITE = "#ffffff";
+export const CHIP_HEIGHT = 17;
+
+export function classColour(label: string): string {
+  return label ? colour(`--class-${label}`) : WHITE;
+}
+
+export function shapeFigure(shape: Shape, scale: number, look: { selected: boolean; dashed: boolean }): Figure {
+  const width = (look.selected ? 2.5 : 1.5) / scale;
+  const path = shape.mask ? outlinePath(shape.mask, scale) : pathAround(shape.box, width);
+  const paint = classColour(shape.label);
+  return new Figure({
+    sceneFunc(context) {
+      context.setAttr("lineJoin", "bevel");
+      if (shape.mask) {
+        context.setAttr("globalAlpha", look.selected ? 0.3 : 0.16);
+        context.setAttr("fillStyle", paint);
+        context.fill(path, "evenodd");
+        context.setAttr("globalAlpha", 1);
+      }
+      if (look.selected || !shape.mask) {
+        context.setAttr("strokeStyle", shape.mask ? WHITE : HALO);
+        context.setAttr("lineWidth", width * 2);
+        context.stroke(path);
+      }
+      context.setLineDash(look.dashed ? [6 / scale, 4 / scale] : []);
+      context.setAttr("strokeStyle", paint);
+      context.setAttr("lineWidth", width);
+      context.stroke(path);
+    },
+  });
+}
+
+/** A box's line runs just outside it, leaving every pixel of the eye to be seen. */
+function pathAround([x, y, width, height]: Box, gap: number): Path2D {
+  const path = new Path2D();
+  path.rect(x - gap, y - gap, width + 2 * gap, height + 2 * gap);
+  return path;
+}
+
+export function chip(text: string, label: string, at: Point, scale: number): Label {
+  const node = new Label({ x: at.x, y: at.y, scaleX: 1 / scale, scaleY: 1 / scale });
+  const font = { fontFamily: "Inter Variable, sans-serif", fontSize: 11, fontStyle: "600" };
+  node.add(new Tag({ fill: classColour(label), cornerRadius: 3 }));
+  node.add(new Text({ text, fill: INK, padding: (CHIP_HEIGHT - font.fontSize) / 2, ...font }));
+  return node;
+}
+
+function knob({ x, y }: Point, side: number, scale: number): Rect {
+  const size = side / scale;
+  const look = { fill: WHITE, stroke: INK, strokeWidth: 1 / scale };
+  return new Rect({ x: x - size / 2, y: y - size / 2, width: size, height: size, ...look });
+}
+
+export function handleFigures(box: Box, scale: number): Figures {
+  return handles(box, scale).map(({ at }) => knob(at, HANDLE_SIZE, scale));
+}
+
+/** A light line on a dark one shows on any floor. */
+function twoTone(scale: number, make: (look: { stroke: string; strokeWidth: number }) => Figure): Figures {
+  return [make({ stroke: HALO, strokeWidth: 3 / scale }), make({ stroke: WHITE, strokeWidth: 1 / scale })];
+}
+
+export function polygonFigures(corners: Point[], pointer: Point | null, scale: number): Figures {
+  const points = (pointer ? [...corners, pointer] : corners).flatMap(({ x, y }) => [x, y]);
+  return [
+    new Line({ points, closed: true, fill: "rgb(255 255 255 / 18%)" }),
+    ...twoTone(scale, (look) => new Line({ points, ...look })),
+    ...corners.map((corner, i) => knob(corner, i ? 5 : 10, scale)),
+  ];
+}
+
+export function brushFigures({ x, y }: Point, radius: number, scale: number): Figures {
+  return twoTone(scale, (look) => new Circle({ x, y, radius, ...look }));
+}
+
+export function crosshairFigures({ x, y }: Point, { width, height }: Size, scale: number): Figures {
+  const look = { stroke: "rgb(255 255 255 / 55%)", strokeWidth: 1 / scale };
+  return [new Line({ points: [0, y, width, y], ...look }), new Line({ points: [x, 0, x, height], ...look })];
+}

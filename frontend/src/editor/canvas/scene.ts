@@ -1,0 +1,148 @@
+import { Konva } from "konva/lib/Global";
+import { Layer } from "konva/lib/Layer";
+import { Image as Picture } from "konva/lib/shapes/Image";
+import { Stage } from "konva/lib/Stage";
+import { percent, word } from "../../charts/page";
+import { whenChanged } from "../../charts/when-changed";
+import { HANDLE_OFFSET, HANDLE_SIZE } from "../boxes";
+import type { Editor } from "../state/editor";
+import type { Toolbox } from "../tools/toolbox";
+import type { Shape } from "../types";
+import * as figures from "./figures";
+import { Gestures } from "./gestures";
+import { Viewport } from "./viewport";
+
+const CRISP_FROM_SCALE = 16;
+
+Konva.autoDrawEnabled = false; // `render` knows which layers have changed
+
+/**
+ * One editable view of the frame. The photograph, the shapes at rest and what is being worked on each have a layer,
+ * so that a brush stroke redraws only the last.
+ */
+export class Scene {
+  readonly viewport = new Viewport();
+  private readonly stage: Stage;
+  private readonly gestures: Gestures;
+  private readonly layers = { photo: this.newLayer(), resting: this.newLayer(), active: this.newLayer() };
+
+  constructor(
+    private readonly element: HTMLDivElement,
+    private readonly editor: Editor,
+    private readonly toolbox: Toolbox,
+    private readonly captions: boolean,
+  ) {
+    this.stage = new Stage({ container: element, width: 1, height: 1, listening: false });
+    this.stage.add(this.layers.photo.layer, this.layers.resting.layer, this.layers.active.layer);
+    this.gestures = new Gestures(element, this.viewport, toolbox, () => editor.changed());
+    new ResizeObserver(([{ contentRect }]) => {
+      this.viewport.screen = { width: contentRect.width || 1, height: contentRect.height || 1 };
+      editor.changed();
+    }).observe(element);
+  }
+
+  render(image: ImageBitmap | null): void {
+    const { editor, layers, stage } = this;
+    const { x, y, scale, screen } = this.viewport;
+    if (stage.width() !== screen.width || stage.height() !== screen.height) stage.size(screen);
+    stage.setAttrs({ x, y, scaleX: scale, scaleY: scale });
+    this.element.dataset.view = `${x} ${y} ${scale}`;
+
+    const view = [image, x, y, scale, screen];
+    layers.photo.draw(view, () => {
+      layers.photo.layer.imageSmoothingEnabled(scale < CRISP_FROM_SCALE);
+      return image ? [new Picture({ image, ...this.viewport.image })] : [];
+    });
+
+    const visible = image !== null && !editor.shapesHidden;
+    const active = visible ? (editor.preview ?? editor.selected) : undefined;
+    const resting = editor.shapes.filter(({ id, box }) => visible && id !== active?.id && this.viewport.shows(box));
+    layers.resting.draw([...view, editor.shapes, editor.draft?.frame, active?.id, visible], () => [
+      ...resting.map((shape) => this.figure(shape, false)),
+      ...resting.flatMap((shape) => this.caption(shape, false)),
+    ]);
+
+    const { corners } = this.toolbox.polygon;
+    const aim = editor.tool === "select" ? null : this.gestures.hover;
+    const tool = [editor.tool, editor.pen, editor.brushRadius, editor.editable, corners.length, aim];
+    layers.active.draw([...view, active, ...tool], () => [
+      ...(active ? this.activeFigures(active) : []),
+      ...(image && editor.editable ? this.toolFigures() : []),
+    ]);
+  }
+
+  private newLayer() {
+    const layer = new Layer({ listening: false });
+    const gate = whenChanged();
+    const draw = (inputs: unknown[], make: () => figures.Figures): void =>
+      gate(inputs, () => {
+        layer.destroyChildren();
+        for (const figure of make()) layer.add(figure);
+        layer.drawScene();
+      });
+    return { layer, draw };
+  }
+
+  private figure(shape: Shape, selected: boolean): figures.Figures[number] {
+    const dashed = this.editor.draft?.isProposal(shape) ?? false;
+    return figures.shapeFigure(shape, this.viewport.scale, { selected, dashed });
+  }
+
+  private activeFigures(shape: Shape): figures.Figures {
+    const { editable, tool, preview } = this.editor;
+    const resizable = editable && tool === "select" && !shape.mask;
+    return [
+      this.figure(shape, true),
+      ...(preview ? [] : this.caption(shape, true)),
+      ...(resizable ? figures.handleFigures(shape.box, this.viewport.scale) : []),
+    ];
+  }
+
+  private caption(shape: Shape, selected: boolean): figures.Figures {
+    if (!this.captions) return [];
+    const { editor } = this;
+    const { scale } = this.viewport;
+    const score = editor.draft?.isProposal(shape) ? editor.draft.confidence(shape) : undefined;
+    const name = editor.className(shape.label) ?? word("no-class");
+    const text = `${editor.shapes.indexOf(shape) + 1}  ${name}${score === undefined ? "" : `  ${percent(score)}`}`;
+    const [x, y, width, height] = shape.box;
+    const chip = figures.chip(text, shape.label, { x: x + width / 2, y }, scale);
+    chip.offsetX(chip.width() / 2);
+    if (shape.mask && !selected) {
+      chip.y(y + height / 2).offsetY(figures.CHIP_HEIGHT / 2);
+    } else {
+      // Clear of the handles: above the shape, or below one at the top of the view.
+      const gap = HANDLE_OFFSET + HANDLE_SIZE;
+      if (y * scale + this.viewport.y > gap + figures.CHIP_HEIGHT) chip.offsetY(gap + figures.CHIP_HEIGHT);
+      else chip.y(y + height).offsetY(-gap);
+    }
+    return [chip];
+  }
+
+  private toolFigures(): figures.Figures {
+    const { tool, brushRadius, preview } = this.editor;
+    const { scale, image } = this.viewport;
+    const { hover } = this.gestures;
+    const { corners } = this.toolbox.polygon;
+    const drawn = corners.length ? figures.polygonFigures(corners, hover, scale) : [];
+    if (!hover || tool === "select") return drawn;
+    const radius = tool === "brush" || tool === "eraser" ? brushRadius : 0;
+    if (radius) drawn.push(...figures.brushFigures(hover, radius, scale));
+    if (preview) return drawn;
+    if (tool === "box") drawn.push(...figures.crosshairFigures(hover, image, scale));
+    const offset = radius * 0.7 + 14 / scale;
+    return [...drawn, figures.chip(...this.intent(), { x: hover.x + offset, y: hover.y + offset }, scale)];
+  }
+
+  /** What a press would do, and in which class's colour, said beside the pointer. */
+  private intent(): [text: string, label: string] {
+    const { tool, selected, pen, shapes } = this.editor;
+    if (tool === "box" || tool === "polygon" || (tool === "brush" && !selected)) {
+      const name = this.editor.className(pen);
+      return [name ? word("intent-new-class", { name }) : word("intent-new"), pen];
+    }
+    if (!selected) return [word("intent-pick"), ""];
+    const verb = tool === "cut" || tool === "eraser" ? "intent-remove" : "intent-add";
+    return [word(verb, { number: shapes.indexOf(selected) + 1 }), selected.label];
+  }
+}

@@ -1,0 +1,103 @@
+import type { Commands } from "./commands";
+import type { Editor } from "./state/editor";
+import type { Toolbox } from "./tools/toolbox";
+
+/** LabelImg's keys where it has one, since that is what people who label eyes already know. */
+const KEYS: Record<string, string> = {
+  " ": "done",
+  "ctrl+enter": "done",
+  d: "next",
+  a: "previous",
+  r: "send-back",
+  v: "tool-select",
+  w: "tool-box",
+  p: "tool-polygon",
+  "shift+p": "tool-part",
+  x: "tool-cut",
+  b: "tool-brush",
+  e: "tool-eraser",
+  n: "new",
+  "[": "brush-smaller",
+  "]": "brush-larger",
+  enter: "close-outline",
+  escape: "cancel",
+  tab: "next-object",
+  "shift+tab": "previous-object",
+  delete: "delete",
+  backspace: "delete",
+  s: "side",
+  i: "name-pig",
+  "ctrl+z": "undo",
+  "ctrl+shift+z": "redo",
+  "ctrl+y": "redo",
+  "+": "zoom-in",
+  "=": "zoom-in",
+  "-": "zoom-out",
+  f: "fit",
+  h: "hide",
+  "?": "help",
+};
+for (const way of ["left", "right", "up", "down"]) {
+  KEYS[`arrow${way}`] = `nudge-${way}`;
+  KEYS[`shift+arrow${way}`] = `stretch-${way}`;
+}
+
+/** Holding any other key down does its work once: a held Space must not approve frames unseen. */
+const REPEATING = /^(nudge|stretch|zoom|brush)-|^(undo|redo)$/;
+/** A focused button or link keeps these for itself. */
+const BROWSER_KEYS = [" ", "enter", "tab", "shift+tab"];
+
+function chord(event: KeyboardEvent): string {
+  const key = event.key.toLowerCase();
+  if (event.getModifierState("AltGraph")) return key;
+  // Some layouts need Shift for a digit or a sign, so it only counts with letters and named keys.
+  const shift = event.shiftKey && /^[a-z]/.test(key);
+  const held = [(event.ctrlKey || event.metaKey) && "ctrl", event.altKey && "alt", shift && "shift"];
+  return [...held.filter(Boolean), key].join("+");
+}
+
+/** Connect keys and buttons to commands, and keep the buttons' states true. */
+export function mountControls(
+  root: HTMLElement,
+  editor: Editor,
+  toolbox: Toolbox,
+  commands: Commands,
+  report: (error: unknown) => void,
+): void {
+  const keys = { ...KEYS };
+  for (const { key, hotkey } of editor.config.classes) keys[hotkey] = `class-${key}`;
+  const enabled = (name: string): boolean => name in commands && (commands[name].enabled?.() ?? true);
+  const run = (name: string): void => {
+    if (!enabled(name) || (toolbox.dragging && name !== "cancel")) return;
+    Promise.resolve(commands[name].run()).catch(report);
+    editor.changed();
+  };
+
+  document.addEventListener("keydown", (event) => {
+    const target = event.target as HTMLElement;
+    const pressed = chord(event);
+    if (root.querySelector("dialog[open]") || target.closest("input, textarea, select")) return;
+    if (BROWSER_KEYS.includes(pressed) && target.closest("a, button, summary")) return;
+    const name = keys[pressed];
+    if (!enabled(name)) return;
+    event.preventDefault();
+    if (!event.repeat || REPEATING.test(name)) run(name);
+  });
+
+  root.addEventListener("click", (event) => {
+    const button = (event.target as HTMLElement).closest("button");
+    // A clicked button gives up the focus, so that Space goes on meaning "done".
+    if (button && event.detail > 0 && !button.closest("dialog")) button.blur();
+    if (button?.dataset.command) run(button.dataset.command);
+  });
+
+  const buttons = root.querySelectorAll<HTMLButtonElement>("button[data-command]");
+  editor.watch(() => {
+    for (const button of buttons) {
+      const name = button.dataset.command ?? "";
+      const pressed = commands[name]?.pressed?.();
+      button.disabled = !enabled(name);
+      if (pressed !== undefined) button.setAttribute("aria-pressed", String(pressed));
+    }
+  });
+}

@@ -1,0 +1,77 @@
+import { part, show, word } from "../../charts/page";
+import { formatMoment } from "../../charts/time";
+import { whenChanged } from "../../charts/when-changed";
+import type { Draft } from "../state/draft";
+import type { Editor } from "../state/editor";
+import type { Session } from "../state/session";
+import type { Toolbox } from "../tools/toolbox";
+import { explain, say } from "./messages";
+
+/** The words round the picture: which frame this is, what to do with it, and what covers it when there is none. */
+export function mountFrameBar(editor: Editor, toolbox: Toolbox, session: Session): void {
+  const onFrame = whenChanged();
+  const onOpen = whenChanged();
+  editor.watch(() => {
+    const { draft, config } = editor;
+    const { remaining } = session.queue;
+    onFrame([draft?.frame], () => describeFrame(editor));
+    onOpen([draft?.frame.id], () => {
+      history.replaceState(null, "", draft ? `?frame=${draft.frame.id}` : location.pathname);
+      say("");
+    });
+    show("remaining", remaining === null ? "" : word("remaining", { count: remaining }));
+    show("hint", hint(editor, toolbox));
+    part("editor").dataset.phase = session.phase;
+    show("failure", session.phase === "failed" ? explain(session.failure) : "");
+    part("all-done").hidden = Boolean(remaining);
+    part("some-left").hidden = !remaining;
+    if (config.mode !== "label") return;
+    show("done", word(doneWord(draft)));
+    show("class-target", word(editor.selected ? "class-of-selected" : "class-of-next"));
+    part("classes").classList.toggle("asking", editor.selected?.label === "");
+    part("brush-options").hidden = editor.tool !== "brush" && editor.tool !== "eraser";
+    part("outline-options").hidden = !toolbox.outlining;
+    show("brush-size", word("pixels", { count: editor.brushRadius * 2 }));
+  });
+}
+
+function describeFrame({ draft, config }: Editor): void {
+  const frame = draft?.frame;
+  const when = frame?.taken_at && formatMoment(frame.taken_at, config.time_zone);
+  show("name", frame?.name ?? "");
+  show("facts", [frame?.camera_name, when].filter(Boolean).join(" · "));
+  show("state", frame ? word(`state-${frame.state}`) : "");
+  part("state").dataset.state = frame?.state;
+
+  const review = frame?.state === "returned" ? frame.review : null;
+  show("returned", review ? word("returned", { name: review.reviewer, comment: review.comment }) : "");
+  const barred = !draft || config.mode !== "review" ? "" : !draft.finished ? "not-finished" : "own-label";
+  const reviewable = draft?.finished && draft.frame.can_review;
+  show("barred", barred && !reviewable && frame?.state !== "returned" ? word(barred) : "");
+
+  const { revision, prelabels } = frame ?? {};
+  let source = draft?.sawPrelabels && prelabels ? word("from-model", { name: prelabels.model_name }) : "";
+  if (revision?.author && !draft?.touched) {
+    source = word("from-person", {
+      name: revision.author,
+      time: formatMoment(revision.created_at, config.time_zone),
+    });
+  }
+  show("source", source);
+}
+
+function doneWord(draft: Draft | null): string {
+  if (!draft || draft.finished) return "done";
+  if (draft.shapes.length === 0) return "done-empty";
+  return draft.shapes.some((shape) => draft.isProposal(shape)) ? "done-approve" : "done";
+}
+
+function hint(editor: Editor, toolbox: Toolbox): string {
+  if (editor.comparison) return word("hint-comparing");
+  if (editor.shapesHidden) return word("hint-hidden");
+  if (editor.config.mode !== "label") return word(`hint-${editor.config.mode}`);
+  if (toolbox.outlining) return word("finish-outline");
+  if (editor.selected?.label === "") return word("choose-class");
+  if (editor.tool === "select" && editor.shapes.length === 0) return word("hint-empty");
+  return word(`hint-${editor.tool}`);
+}
