@@ -1,0 +1,113 @@
+"""The label editor as a test drives it. Places are given in the frame's own pixels."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+class EditorPage:
+    def __init__(self, page):
+        self.page = page
+        self.stage = self.part("stage")
+        self.objects = self.part("objects").locator("li")
+        self.proposals = self.part("objects").locator("li.proposal")
+
+    def part(self, name):
+        return self.page.locator(f'[data-part="editor"] [data-part="{name}"]').first
+
+    def button(self, command):
+        return self.page.locator(f'button[data-command="{command}"]').first
+
+    def open(self, url):
+        self.page.goto(url)
+        return self.ready()
+
+    def ready(self):
+        """Wait for a frame's picture, or for the end of the queue."""
+        expect(self.page.locator('[data-part="editor"]')).to_have_attribute(
+            "data-phase", re.compile("ready|end")
+        )
+        return self.painted()
+
+    def painted(self):
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        return self
+
+    @property
+    def frame_id(self):
+        """The frame on screen, or None at the end of the queue."""
+        shown = self.stage.get_attribute("data-frame")
+        return int(shown) if shown else None
+
+    @property
+    def labels(self):
+        self.painted()
+        return self.objects.evaluate_all("rows => rows.map(row => row.dataset.class)")
+
+    def view(self, name="stage"):
+        """Where the picture lies in the stage or the magnifier: x, y and scale."""
+        self.painted()
+        return tuple(float(number) for number in self.part(name).get_attribute("data-view").split())
+
+    def on_screen(self, points, view="stage"):
+        x, y, scale = self.view(view)
+        corner = self.part(view).bounding_box()
+        return [(corner["x"] + x + across * scale, corner["y"] + y + down * scale) for across, down in points]
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+        self.painted()
+
+    def click(self, *points):
+        for point in self.on_screen(points):
+            self.page.mouse.click(*point)
+        self.painted()
+
+    def drag(self, *points, view="stage", button="left"):
+        first, *rest = self.on_screen(points, view)
+        self.page.mouse.move(*first)
+        self.page.mouse.down(button=button)
+        for point in rest:
+            self.page.mouse.move(*point, steps=3)
+        self.page.mouse.up(button=button)
+        self.painted()
+
+    def draw_box(self, box, class_key):
+        """`class_key` is the key to press: "3" for mid-estrus."""
+        x, y, width, height = box
+        self.press("w")
+        self.drag((x, y), (x + width, y + height))
+        self.press(class_key)
+
+    def draw_polygon(self, corners, class_key):
+        self.press("p")
+        self.click(*corners)
+        self.press("Enter", class_key)
+
+    def choose_pig(self, name):
+        """In the dialog that "set-pig" or "name-pig" has opened."""
+        self.part("pig-search").fill(name)
+        self.page.keyboard.press("Enter")
+        expect(self.part("pig-dialog")).to_be_hidden()
+
+    def saved(self):
+        """Wait until the server has everything."""
+        expect(self.part("save-state")).to_have_attribute("data-state", "saved", timeout=15_000)
+
+    def move_on(self, key):
+        """Press a key that leaves the frame, and wait for the next. Returns the id of the one left."""
+        left = self.frame_id
+        self.page.keyboard.press(key)
+        expect(self.stage).not_to_have_attribute("data-frame", str(left))
+        self.ready()
+        return left
+
+    def done(self):
+        """Finish the frame, approving any pre-labels; in review, accept it."""
+        return self.move_on("Space")
+
+    def send_back(self, comment):
+        self.press("r")
+        self.part("comment").fill(comment)
+        return self.move_on("Enter")
