@@ -100,7 +100,14 @@ export class TimeAxis {
       scales: { x: { range: () => this.range }, y: { range: spec.range } },
       series: [{}, ...spec.series],
       axes: [
-        { ...common, grid, space: 64, gap: 2, size: dated ? 20 : 0, values: (_, times, __, ___, step) => (dated ? this.dates(times, step) : []) },
+        {
+          ...common,
+          grid,
+          space: 64,
+          gap: 2,
+          size: dated ? 20 : 0,
+          values: (_, times, __, ___, step) => (dated ? this.dates(times, step) : []),
+        },
         { ...common, grid, gap: 6, size: this.layout.gutter, ...spec.ticks },
       ],
       hooks: { draw: [(plot) => spec.draw?.(plot)], setSelect: [(plot) => this.showSelection(plot)] },
@@ -115,7 +122,11 @@ export class TimeAxis {
   addDates(container: HTMLElement): void {
     const data: uPlot.AlignedData = [this.whole, [0, 0]];
     const ticks = { values: () => [] };
-    this.addPlot(container, { height: 22, data, series: [{ paths: () => null, points: { show: false } }], range: [1, 2], ticks }, true);
+    this.addPlot(
+      container,
+      { height: 22, data, series: [{ paths: () => null, points: { show: false } }], range: [1, 2], ticks },
+      true,
+    );
   }
 
   private dates(times: number[], step: number): string[] {

@@ -27,7 +27,9 @@ function amount({ comparator, value, unit }: Result): string {
 
 /** A curve for each hormone, and for each unit that it was measured in: LH's two cannot be converted. */
 export function drawHormones(container: HTMLElement, axis: TimeAxis, results: Result[], look: Look): void {
-  const all = results.map((result) => ({ ...result, time: toSeconds(result.drawn_at) })).sort((a, b) => a.time - b.time);
+  const all = results
+    .map((result) => ({ ...result, time: toSeconds(result.drawn_at) }))
+    .sort((a, b) => a.time - b.time);
   for (const analyte of ANALYTES) {
     const draws = all.filter((draw) => draw.analyte === analyte);
     if (draws.length === 0) show("note", word("not-measured"), addRow(container, analyte, ""));
@@ -58,7 +60,11 @@ function drawCurve(row: HTMLElement, axis: TimeAxis, draws: Draw[], { height, mo
     ticks: { space: 22, values: (_, values) => values.map((value) => amounts.format(value)) },
     draw(plot) {
       if (moment != null) markMoment(plot, moment);
-      markDraws(plot, draws.filter(({ time }) => axis.shows(time)), stroke());
+      markDraws(
+        plot,
+        draws.filter(({ time }) => axis.shows(time)),
+        stroke(),
+      );
     },
   });
   const marks = draws.map((draw) => ({
@@ -67,7 +73,9 @@ function drawCurve(row: HTMLElement, axis: TimeAxis, draws: Draw[], { height, mo
     tip: () => ({
       title: `${analyte} ${amount(draw)}`,
       lines: [
-        draw.time_known ? formatTime(draw.time, axis.zone, "moment") : word("day-only", { date: formatTime(draw.time, axis.zone, "date") }),
+        draw.time_known
+          ? formatTime(draw.time, axis.zone, "moment")
+          : word("day-only", { date: formatTime(draw.time, axis.zone, "date") }),
         word("reported", { text: draw.reported }),
       ],
     }),

@@ -39,7 +39,10 @@ export function drawLane(container: HTMLElement, axis: TimeAxis, lane: Lane): vo
       const index = classes.findIndex(({ key }) => key === label);
       const tip = () => ({
         title: classes[index]?.name ?? label,
-        lines: [formatTime(time, axis.zone, "moment"), score === undefined ? title : word("confidence", { model: title, score: percent(score) })],
+        lines: [
+          formatTime(time, axis.zone, "moment"),
+          score === undefined ? title : word("confidence", { model: title, score: percent(score) }),
+        ],
         image: crop_url,
       });
       return { time, value: -index, label, score, tip, url: `${lane.pages}label/${task}/?frame=${frame}` };

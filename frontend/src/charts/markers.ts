@@ -23,7 +23,13 @@ export function classMarker(label: string): Marker {
 }
 
 /** Fill and outline a marker in the context's current colours. */
-export function drawMarker(context: CanvasRenderingContext2D, marker: Marker, x: number, y: number, radius: number): void {
+export function drawMarker(
+  context: CanvasRenderingContext2D,
+  marker: Marker,
+  x: number,
+  y: number,
+  radius: number,
+): void {
   context.beginPath();
   if (marker === "circle") context.arc(x, y, radius, 0, 2 * Math.PI);
   else {

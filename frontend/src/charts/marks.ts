@@ -15,7 +15,10 @@ export interface Mark {
 /** Let a plot's marks, given in time order, be pointed at, stepped through with the arrow keys, and opened. */
 export function exploreMarks(plot: uPlot, axis: TimeAxis, marks: Mark[], name: string): void {
   const { over } = plot;
-  const ring = Object.assign(over.appendChild(document.createElement("div")), { className: "chart-ring", hidden: true });
+  const ring = Object.assign(over.appendChild(document.createElement("div")), {
+    className: "chart-ring",
+    hidden: true,
+  });
   const place = ({ time, value }: Mark): [number, number] => [plot.valToPos(time, "x"), plot.valToPos(value, "y")];
   let current: Mark | undefined;
   let pressed = { x: 0, onCurrent: false };
@@ -59,7 +62,10 @@ export function exploreMarks(plot: uPlot, axis: TimeAxis, marks: Mark[], name: s
   over.addEventListener("pointerup", (event) => {
     if (event.button === 0 && pressed.onCurrent && Math.abs(event.clientX - pressed.x) < CLICK_TRAVEL) open();
   });
-  over.addEventListener("focus", () => over.matches(":focus-visible") && point(marks.find(({ time }) => axis.shows(time))));
+  over.addEventListener(
+    "focus",
+    () => over.matches(":focus-visible") && point(marks.find(({ time }) => axis.shows(time))),
+  );
   over.addEventListener("blur", () => point(undefined));
   over.addEventListener("keydown", (event) => {
     const index = current ? marks.indexOf(current) : -1;

@@ -37,10 +37,7 @@ export function resizeBox([x, y, width, height]: Box, [gripX, gripY]: Grip, by: 
 
 export function boxContains([x, y, width, height]: Box, point: Point, margin = 0): boolean {
   return (
-    point.x >= x - margin &&
-    point.y >= y - margin &&
-    point.x <= x + width + margin &&
-    point.y <= y + height + margin
+    point.x >= x - margin && point.y >= y - margin && point.x <= x + width + margin && point.y <= y + height + margin
   );
 }
 

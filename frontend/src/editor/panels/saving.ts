@@ -8,10 +8,13 @@ import type { Session } from "../state/session";
 import type { Revision, Shapes } from "../types";
 import { report } from "./messages";
 
+const LONGEST_HOLD_MS = 3000;
+
 /** The save state, and a notice for each save that needs the person to decide. */
 export function mountSaving(editor: Editor, session: Session, outbox: Outbox): void {
   const { config } = editor;
   let entries: Entry[] = [];
+  let leave: (() => void) | undefined;
 
   function state(): string {
     if (entries.some(({ problem }) => problem)) return "problem";
@@ -75,6 +78,7 @@ export function mountSaving(editor: Editor, session: Session, outbox: Outbox): v
     // At once rather than at the next paint, so that it never says "Saved" of an edit that is not.
     showState();
     editor.changed();
+    if (state() !== "saving") leave?.();
   };
 
   function showState(): void {
@@ -100,7 +104,20 @@ export function mountSaving(editor: Editor, session: Session, outbox: Outbox): v
   addEventListener("pagehide", flush);
   document.addEventListener("visibilitychange", flush);
   addEventListener("beforeunload", (event) => {
-    if (editor.unclassed || !outbox.store.durable) event.preventDefault();
+    if (!["saved", "saving"].includes(state()) || !outbox.store.durable) event.preventDefault();
+  });
+  // Only the editor sends saves, so a link waits for them: the next page must count the frame just finished.
+  document.addEventListener("click", (event) => {
+    const link = (event.target as Element).closest<HTMLAnchorElement>("a[href]:not([target])");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || state() !== "saving") return;
+    event.preventDefault();
+    const timer = setTimeout(() => leave?.(), LONGEST_HOLD_MS);
+    leave = () => {
+      leave = undefined;
+      clearTimeout(timer);
+      location.assign(link.href);
+    };
+    flush();
   });
   outbox.wake();
 }

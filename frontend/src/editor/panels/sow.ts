@@ -50,7 +50,9 @@ export function mountSow(editor: Editor, session: Session, api: Api, pigs: Pigs)
       if (results.length === 0) return;
       const moment = takenAt ? toSeconds(takenAt) : null;
       const reach = DAYS_EITHER_SIDE * DAY;
-      axis.cover(moment === null ? results.map(({ drawn_at }) => toSeconds(drawn_at)) : [moment - reach, moment + reach]);
+      axis.cover(
+        moment === null ? results.map(({ drawn_at }) => toSeconds(drawn_at)) : [moment - reach, moment + reach],
+      );
       drawHormones(part("curves"), axis, results, { height: 66, moment });
       axis.addDates(part("curves"));
       curvesShown = true;
