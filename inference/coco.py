@@ -1,17 +1,29 @@
 """Reading COCO annotation files, as labelling tools really write them."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, FiniteFloat, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, FiniteFloat, NonNegativeInt, ValidationError
 
 from inference import masks
 from inference.errors import InputError
+from inference.images import MAX_PIXELS
 from inference.masks import Box, Rle
 
 MAX_FILE_BYTES = 512 * 2**20
+
+
+def _printable(text: str) -> str:
+    # PostgreSQL refuses NUL, UTF-8 has no half surrogates, and terminals obey escape codes.
+    if found := re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", text.strip()):
+        raise ValueError(f"contains the unprintable character U+{ord(found[0]):04X}")
+    return text.strip()
+
+
+_Name = Annotated[str, AfterValidator(_printable)]
 
 
 class _Record(BaseModel):
@@ -21,15 +33,15 @@ class _Record(BaseModel):
 
 class _Category(_Record):
     id: str
-    name: str
+    name: _Name
 
 
 class _Image(_Record):
     id: str
-    file_name: str
-    width: int | None = None
-    height: int | None = None
-    group: str | None = None
+    file_name: _Name
+    width: NonNegativeInt | None = None
+    height: NonNegativeInt | None = None
+    group: _Name | None = None
 
 
 class _Runs(_Record):
@@ -73,6 +85,8 @@ class CocoImage:
                 f"{self.file_name} is {width}x{height} pixels, "
                 f"but its labels were drawn on {self.width}x{self.height}."
             )
+        if width * height > MAX_PIXELS:
+            raise InputError(f"{self.file_name} is listed as {width}x{height} pixels, which is too large.")
         objects = []
         for category, record in self.annotations:
             try:
@@ -103,7 +117,9 @@ def read_coco(content: bytes, name: str) -> CocoFile:
     for link, record in zip(links, document["annotations"], strict=True):
         if link.category_id not in categories:
             raise InputError(f"{name} uses category {link.category_id}, which it does not list.")
-        category = categories[link.category_id].name.strip()
+        category = categories[link.category_id].name
+        if not category:
+            raise InputError(f"{name} uses category {link.category_id}, which has an empty name.")
         annotations[link.image_id].append((category, record))
         counts[category] += 1
 
@@ -112,15 +128,17 @@ def read_coco(content: bytes, name: str) -> CocoFile:
             file_name=image.file_name.replace("\\", "/"),
             width=image.width,
             height=image.height,
-            group=(image.group or "").strip(),
+            group=image.group or "",
             record=record,
             annotations=annotations.pop(image.id, []),
         )
         for image, record in zip(listed, document["images"], strict=True)
     ]
     if annotations:
-        raise InputError(f"{name} has annotations for image {next(iter(annotations))}, which it does not list.")
-    names = (category.name.strip() for category in categories.values())
+        raise InputError(
+            f"{name} has annotations for image {next(iter(annotations))}, which it does not list."
+        )
+    names = (category.name for category in categories.values())
     info = document.get("info")
     return CocoFile(
         classes={category: counts[category] for category in names if counts[category]},
@@ -132,6 +150,8 @@ def read_coco(content: bytes, name: str) -> CocoFile:
 def _read_json(content: bytes, name: str) -> dict[str, Any]:
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
+    if not content.strip():
+        raise InputError(f"{name} is empty.")
     try:
         document = json.loads(content)
     except RecursionError:
@@ -165,6 +185,8 @@ def _first_problem(error: ValidationError) -> str:
     problem = error.errors()[0]
     if not problem["loc"]:
         return "it is not a JSON object"
+    if problem["type"] == "value_error":
+        return f'"{problem["loc"][0]}" {problem["ctx"]["error"]}'
     return f'"{problem["loc"][0]}" is {"missing" if problem["type"] == "missing" else "not valid"}'
 
 

@@ -24,7 +24,7 @@ def train(spec: TrainingSpec, on_progress: Callable[[Progress], None]) -> Traini
         test = read_dataset(spec.test).frames if spec.test else []
         lesson = _plan_lesson(spec, dataset, len(test))
         for frame in test:
-            frame.objects()  # a bad label should stop the run now, not after training
+            frame.read()  # a bad image or label should stop the run now, not after training
         _check_writable(spec.out)
 
         # Imported here so that bad input is refused, and progress starts, before torch has loaded.

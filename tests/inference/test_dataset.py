@@ -1,0 +1,71 @@
+import json
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inference.coco import CocoImage
+from inference.dataset import Frame, read_dataset
+from inference.errors import InputError
+from inference.frame_choice import choose_frames
+from tests.inference.scenes import write_scenes
+
+
+@pytest.mark.parametrize(
+    ("coco_path", "images"),
+    [
+        ("annotations.json", "."),
+        ("_annotations.coco.json", "."),
+        ("annotations/instances_default.json", "images"),
+    ],
+)
+def test_finds_the_coco_file_whatever_it_is_called(tmp_path, coco_path, images):
+    source, folder = write_scenes(tmp_path / "source", range(2)), tmp_path / "export"
+    shutil.copytree(source, folder / images, ignore=shutil.ignore_patterns("*.json"))
+    (folder / coco_path).parent.mkdir(exist_ok=True)
+    shutil.copy(source / "annotations.json", folder / coco_path)
+    (folder / "predictions.json").write_text(json.dumps([{"image_id": 1}]))
+    assert [len(frame.read()[1]) for frame in read_dataset(folder).frames] == [2, 2]
+
+
+def test_several_coco_files_are_named(tmp_path):
+    write_scenes(tmp_path / "train", [0])
+    write_scenes(tmp_path / "valid", [1])
+    with pytest.raises(InputError, match=r"2 COCO files \(train/annotations.json, valid/annotations.json\)"):
+        read_dataset(tmp_path)
+
+
+def test_a_cut_off_coco_file_is_called_damaged_and_not_absent(tmp_path):
+    (tmp_path / "labels.json").write_text('{"images": [{"id"')
+    with pytest.raises(InputError, match=r"labels\.json is not valid JSON"):
+        read_dataset(tmp_path)
+
+
+def frames_in(sizes, labelled=lambda position: True):
+    return [
+        Frame(
+            Path(), CocoImage(f"{group}/{position}", 9, 9, str(group), {}, [("pig", {})] * labelled(position))
+        )
+        for group, size in enumerate(sizes)
+        for position in range(size)
+    ]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.integers(1, 30), min_size=1, max_size=8), st.integers(1, 60), st.integers(0, 9))
+def test_chosen_frames_are_distinct_repeatable_and_cover_the_groups(sizes, count, seed):
+    frames = frames_in(sizes)
+    chosen = choose_frames(frames, count, seed)
+    assert len({frame.labels.file_name for frame in chosen}) == len(chosen) == min(count, len(frames))
+    assert len({frame.labels.group for frame in chosen}) == min(count, len(sizes))
+    assert chosen == choose_frames(frames, count, seed)
+
+
+def test_chosen_frames_are_labelled_and_spread_over_time():
+    chosen = choose_frames(frames_in([100], labelled=lambda position: position % 2), 5, seed=3)
+    positions = [int(frame.labels.file_name[2:]) for frame in chosen]
+    assert all(position % 2 for position in positions)
+    assert Counter(position // 20 for position in positions) == dict.fromkeys(range(5), 1)
