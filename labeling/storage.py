@@ -45,5 +45,4 @@ def delete_folder(key: str) -> None:
 
 def scratch_folder() -> tempfile.TemporaryDirectory[str]:
     """In the data folder, because the system's is often small and held in memory."""
-    settings.SCRATCH_DIR.mkdir(exist_ok=True)
     return tempfile.TemporaryDirectory(dir=settings.SCRATCH_DIR)

@@ -1,0 +1,1 @@
+"""HTTP: pages, the REST API, WebSockets, and the `sowsight` command."""

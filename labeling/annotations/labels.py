@@ -69,7 +69,9 @@ def save_label(
 def add_first_labels(labels: list[tuple[Frame, list[Shape]]], *, source: str, author: User | None) -> None:
     """Label frames that have no revision yet, in bulk. The caller holds their locks."""
     revisions = Revision.objects.bulk_create(
-        Revision(farm_id=frame.farm_id, frame=frame, author=author, source=source, finished=True, shapes=shapes)
+        Revision(
+            farm_id=frame.farm_id, frame=frame, author=author, source=source, finished=True, shapes=shapes
+        )
         for frame, shapes in labels
     )
     frames = [frame for frame, _shapes in labels]

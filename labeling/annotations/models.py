@@ -68,6 +68,9 @@ class PredictedObject(FoundObject):
     probabilities = models.JSONField()
     mask = models.JSONField(null=True)
 
+    class Meta:
+        ordering = ["pk"]  # as the model gave them, the most confident first
+
 
 class LabelledObject(FoundObject):
     """A shape of a frame's current label, copied out so that it can be found by pig and class."""

@@ -19,7 +19,9 @@ def frames_to_label(member: Member, task: str) -> QuerySet[Frame]:
 
 
 @transaction.atomic
-def take_frames_to_label(member: Member, task: str, *, count: int, exclude: Collection[int] = ()) -> list[int]:
+def take_frames_to_label(
+    member: Member, task: str, *, count: int, exclude: Collection[int] = ()
+) -> list[int]:
     """Frames that were sent back come first, then unfinished ones, then the oldest that wait."""
     member.require(Action.LABEL)
     taken: list[int] = []
@@ -30,7 +32,9 @@ def take_frames_to_label(member: Member, task: str, *, count: int, exclude: Coll
     return taken
 
 
-def hold_frames(member: Member, frames: QuerySet[Frame], *, count: int, exclude: Collection[int]) -> list[int]:
+def hold_frames(
+    member: Member, frames: QuerySet[Frame], *, count: int, exclude: Collection[int]
+) -> list[int]:
     now = timezone.now()
     free = frames.filter(Q(held_until=None) | Q(held_until__lt=now) | Q(held_by=member.user))
     locked = free.exclude(pk__in=exclude).select_for_update(skip_locked=True, no_key=True, of=["self"])

@@ -59,7 +59,11 @@ def _append(file: IO[str], record: dict[str, Any], *, first: bool) -> None:
 def _free_name(frame: Frame, taken: set[str]) -> str:
     """The name it was uploaded under, made safe on any system and unique whatever its case."""
     original = PurePosixPath(frame.name)
-    stem = re.sub(r'[\x00-\x1f<>:"|?*\\]|^\.', "_", original.stem).encode()[:MAX_STEM_BYTES].decode(errors="ignore")
+    stem = (
+        re.sub(r'[\x00-\x1f<>:"|?*\\]|^\.', "_", original.stem)
+        .encode()[:MAX_STEM_BYTES]
+        .decode(errors="ignore")
+    )
     fits = original.suffix.lower().replace("jpeg", "jpg") == f".{frame.extension}"
     suffix = original.suffix if fits else f".{frame.extension}"
     while (stem + suffix).casefold() in taken:
@@ -78,7 +82,8 @@ def _header(farm: Farm, task: str) -> dict[str, Any]:
         },
         "licenses": [],
         "categories": [
-            {"id": label.number, "name": key, "supercategory": task} for key, label in classes_of(task).items()
+            {"id": label.number, "name": key, "supercategory": task}
+            for key, label in classes_of(task).items()
         ],
     }
 

@@ -19,7 +19,9 @@ def frames_to_export(export: Export) -> QuerySet[Frame]:
 
 
 @transaction.atomic
-def start_export(member: Member, *, task: str, accepted_only: bool = False, with_images: bool = True) -> Export:
+def start_export(
+    member: Member, *, task: str, accepted_only: bool = False, with_images: bool = True
+) -> Export:
     member.require(Action.EXPORT)
     export = Export(farm=member.farm, task=task, accepted_only=accepted_only, with_images=with_images)
     if not frames_to_export(export).exists():

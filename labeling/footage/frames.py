@@ -15,6 +15,7 @@ from labeling.errors import RefusedError
 from labeling.footage.models import Frame
 from labeling.herd.models import Pig
 from labeling.history.services import apply_changes, record
+from labeling.times import check_year
 from labeling.vocabulary import Task
 
 
@@ -26,6 +27,7 @@ def lock_frame(frame: Frame) -> Frame:
 def check_subject(task: str, pig: Pig | None, taken_at: datetime | None) -> None:
     if pig and task != Task.EYES:
         raise RefusedError(_("A pen's frame shows many pigs. Name each on its mask instead."), "pig")
+    check_year(taken_at, "taken_at")
     if taken_at and taken_at > timezone.now():
         raise RefusedError(_("That time is in the future."), "taken_at")
 
@@ -48,7 +50,9 @@ def correct_frame(
         changes |= apply_changes(frame, pig=pig)
     if taken_at is not ... and taken_at != frame.taken_at:
         check_subject(frame.task, None, taken_at)
-        changes |= apply_changes(frame, taken_at=taken_at, time_origin=Frame.TimeOrigin.USER if taken_at else "")
+        changes |= apply_changes(
+            frame, taken_at=taken_at, time_origin=Frame.TimeOrigin.USER if taken_at else ""
+        )
     if changes:
         frame.save(update_fields=changes)
         index_frames([frame])

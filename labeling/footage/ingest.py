@@ -78,7 +78,9 @@ def _imported_shapes(upload: Upload, frame: Frame, listings: list[CocoImage]) ->
     if not kept and not upload.empty_is_labelled:
         return None
     return [
-        new_shape(frame, upload.class_map[found.category], found.box, found.mask, source=Revision.Source.IMPORT)
+        new_shape(
+            frame, upload.class_map[found.category], found.box, found.mask, source=Revision.Source.IMPORT
+        )
         for found in kept
     ]
 

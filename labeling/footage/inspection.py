@@ -60,7 +60,9 @@ def _unmatched(name: str, coco: CocoFile, found: dict[str, str]) -> str:
     missing = [image.file_name for image in coco.images if image.file_name not in found]
     if not missing:
         return ""
-    message = _("%(name)s lists images that are not in this upload, or not clearly one file (%(count)d): %(some)s")
+    message = _(
+        "%(name)s lists images that are not in this upload, or not clearly one file (%(count)d): %(some)s"
+    )
     some = ", ".join(missing[:NAMES_SHOWN]) + (", …" if len(missing) > NAMES_SHOWN else ".")
     return message % {"name": name, "count": len(missing), "some": some}
 

@@ -33,6 +33,10 @@ class Upload(FarmOwned):
     empty_is_labelled = models.BooleanField(default=False)
 
     @property
+    def is_open(self) -> bool:
+        return self.state not in {self.State.DONE, self.State.DISCARDED}
+
+    @property
     def folder(self) -> str:
         return farm_key(self.farm_id, "uploads", self.pk)
 

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from inference import images
@@ -94,7 +95,7 @@ def discard_upload(member: Member, upload: Upload) -> Upload:
     if upload.job:
         end_job(upload.job, Job.State.CANCELLED)
     current = _locked(upload)
-    if current.state in {Upload.State.DONE, Upload.State.DISCARDED} or current.job_id != upload.job_id:
+    if not current.is_open or current.job_id != upload.job_id:
         raise ConflictError(_("This upload has moved on. Look at it again."))
     current.job = None
     close_upload(current, Upload.State.DISCARDED)
@@ -115,10 +116,28 @@ def close_upload(upload: Upload, state: str) -> None:
     transaction.on_commit(lambda: delete_folder(upload.folder))
 
 
+def with_outcomes(uploads: QuerySet[Upload]) -> QuerySet[Upload]:
+    """Adds how many files were `added`, `labelled`, `duplicates` or had `problems`."""
+
+    def files(condition: Q) -> Subquery:
+        matching = UploadFile.objects.filter(condition, upload=OuterRef("pk"))
+        return Subquery(matching.values(count=Func("pk", function="COUNT")), output_field=IntegerField())
+
+    return uploads.annotate(
+        received=files(Q()),
+        added=files(Q(outcome=UploadFile.Outcome.ADDED)),
+        labelled=files(Q(labelled=True)),
+        duplicates=files(Q(outcome=UploadFile.Outcome.DUPLICATE)),
+        problems=files(~Q(problem="")),
+    )
+
+
 def suggest_class(task: str, name: str) -> str | None:
     """Our class of the same name, however it is spelt. Anything else is for a person to say."""
     by_spelling = {
-        _letters(spelling): key for key, label in classes_of(task).items() for spelling in (key, str(label.name))
+        _letters(spelling): key
+        for key, label in classes_of(task).items()
+        for spelling in (key, str(label.name))
     }
     return by_spelling.get(_letters(name))
 

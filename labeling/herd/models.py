@@ -101,5 +101,7 @@ class Placement(Period):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["pig"], condition=models.Q(until=None), name="one_place_at_a_time")
+            models.UniqueConstraint(
+                fields=["pig"], condition=models.Q(until=None), name="one_place_at_a_time"
+            )
         ]

@@ -11,6 +11,9 @@ from labeling.accounts.roles import Action
 from labeling.errors import RefusedError, refusing_duplicates
 from labeling.herd.models import Identifier, Pen, Pig, Placement
 from labeling.history.services import apply_changes, record
+from labeling.times import check_year
+
+PIG_FIELDS = ["name", "rfid", "sex", "breed", "birth_date", "parity", "pen", "stall"]
 
 
 def find_pigs(farm: Farm, search: str = "") -> QuerySet[Pig]:
@@ -20,6 +23,14 @@ def find_pigs(farm: Farm, search: str = "") -> QuerySet[Pig]:
         tags = Identifier.objects.filter(farm=farm, value__icontains=search)
         return pigs.filter(pk__in=tags.values("pig"))
     return pigs
+
+
+def pig_wearing(farm: Farm, tag: str) -> Pig:
+    """By the number on her present ear tag or electronic tag."""
+    worn = Identifier.objects.filter(farm=farm, until=None, value__iexact=tag).order_by("-kind")
+    if identifier := worn.select_related("pig").first():
+        return identifier.pig
+    raise RefusedError(_("No pig wears the tag %s. Add her under Pigs first.") % tag, "pig")
 
 
 @transaction.atomic
@@ -38,6 +49,7 @@ def save_pig(
 ) -> Pig:
     """Add a pig, or change the one given. A new tag or pen counts from now; the old one stays on record."""
     member.require(Action.EDIT_HERD, pig, pen)
+    check_year(birth_date, "birth_date")
     if birth_date and birth_date > timezone.localdate(timezone=member.farm.zone):
         raise RefusedError(_("The birth date is in the future."), "birth_date")
     if stall and not pen:

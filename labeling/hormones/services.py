@@ -14,6 +14,7 @@ from labeling.herd.models import Pig
 from labeling.history.services import record
 from labeling.hormones.models import LabResult
 from labeling.hormones.units import read_measurement
+from labeling.times import check_year
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ def record_draw(
     member.require(Action.ENTER_RESULTS, pig)
     if not readings:
         raise RefusedError(_("Enter at least one result."))
+    check_year(drawn, "date")
     if isinstance(drawn, datetime):
         drawn_at, in_future = drawn, drawn > timezone.now()
     else:

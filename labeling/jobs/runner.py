@@ -16,6 +16,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
+from inference.child import TrainingError
 from inference.errors import InputError
 from labeling.jobs.models import Job
 from labeling.jobs.services import end_job, publish_state, requeue
@@ -26,6 +27,7 @@ MAX_LOSS_POINTS = 400
 
 logger = logging.getLogger(__name__)
 _runs_in_progress: set["Run"] = set()
+_claiming = threading.Lock()
 
 
 class LeaseLostError(Exception):
@@ -106,13 +108,14 @@ def claim(job_id: int) -> Run | None:
 
 
 def run_job(job_id: int) -> None:
-    if not (run := claim(job_id)):
-        return
+    with _claiming:
+        if not (run := claim(job_id)):
+            return
+        _runs_in_progress.add(run)
     publish_state(run.job)
     over = threading.Event()
     heartbeat = threading.Thread(target=run.keep_alive, args=[over], daemon=True)
     heartbeat.start()
-    _runs_in_progress.add(run)
     try:
         import_string(run.job.handling.handler)(run)
     except LeaseLostError:
@@ -129,12 +132,13 @@ def run_job(job_id: int) -> None:
 
 def hand_back_jobs() -> None:
     """For a worker that is told to stop: its jobs start again with the next one, at no cost in attempts."""
+    _claiming.acquire()  # for good, so that this worker does not take them up again
     for run in list(_runs_in_progress):
         requeue(run.job, attempts=run.job.attempts - 1, lease=run.lease)
 
 
 def _explain(error: Exception) -> str:
-    if isinstance(error, InputError):
+    if isinstance(error, InputError | TrainingError):
         return str(error)
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
         return _("The server's disk is full. Free some space, then try again.")

@@ -1,7 +1,7 @@
 """Workers' signs of life, and the housekeeping that one of them does for all."""
 
 import logging
-import time
+import threading
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from labeling.jobs.models import Job, SchedulerLease, Worker
-from labeling.jobs.services import end_job, requeue
+from labeling.jobs.services import announce, end_job, requeue
 
 TICK_SECONDS = 3
 MAX_ATTEMPTS = 3
@@ -21,14 +21,19 @@ SILENT_AFTER = timedelta(seconds=20)
 logger = logging.getLogger(__name__)
 
 
-def keep_watch(worker_name: str, queues: Sequence[str]) -> None:
-    while True:
+def keep_watch(worker_name: str, queues: Sequence[str], until: threading.Event) -> None:
+    while not until.is_set():
         try:
             tick(worker_name, queues)
         except DatabaseError:
             logger.warning("The scheduler could not reach the database", exc_info=True)
             connection.close()
-        time.sleep(TICK_SECONDS)
+        until.wait(TICK_SECONDS)
+
+
+def sign_off(worker_name: str) -> None:
+    Worker.objects.filter(name=worker_name).delete()
+    SchedulerLease.objects.filter(holder=worker_name).delete()
 
 
 def tick(worker_name: str, queues: Sequence[str]) -> None:
@@ -49,7 +54,6 @@ def tick(worker_name: str, queues: Sequence[str]) -> None:
 def rescue_jobs() -> None:
     """Requeue jobs whose worker died, and announce again those whose message may have been lost."""
     now = timezone.now()
-
     for job in Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=now):
         if job.attempts < MAX_ATTEMPTS:
             requeue(job, attempts=job.attempts, lease=job.lease, lease_until__lt=now)
@@ -61,6 +65,16 @@ def rescue_jobs() -> None:
         requeue(job, attempts=job.attempts, state=Job.State.QUEUED)
 
 
+def announce_waiting_jobs() -> None:
+    """For a start with an empty broker."""
+    for job in Job.objects.filter(state=Job.State.QUEUED).order_by("pk"):
+        announce(job)
+
+
 def served_queues() -> set[str]:
     alive = Worker.objects.filter(seen_at__gt=timezone.now() - SILENT_AFTER)
     return set(alive.values_list("queue", flat=True))
+
+
+def has_no_worker(job: Job) -> bool:
+    return job.state == Job.State.QUEUED and job.handling.queue not in served_queues()

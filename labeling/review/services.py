@@ -39,7 +39,9 @@ def frames_to_review(member: Member, task: str) -> QuerySet[Frame]:
 
 
 @transaction.atomic
-def take_frames_to_review(member: Member, task: str, *, count: int, exclude: Collection[int] = ()) -> list[int]:
+def take_frames_to_review(
+    member: Member, task: str, *, count: int, exclude: Collection[int] = ()
+) -> list[int]:
     member.require(Action.REVIEW)
     return hold_frames(member, frames_to_review(member, task), count=count, exclude=exclude)
 

@@ -1,5 +1,7 @@
 """The three opinions on one pig, along time: hormones, people's labels and models' predictions."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 
 from labeling.annotations.models import LabelledObject, PredictedObject
@@ -19,11 +21,19 @@ def labels_of(pig: Pig) -> QuerySet[LabelledObject]:
 
 
 def predictions_of(pig: Pig) -> QuerySet[PredictedObject]:
-    dated = PredictedObject.objects.filter(pig=pig, frame__taken_at__isnull=False).defer("mask", "probabilities")
-    return dated.select_related("frame").prefetch_related("prediction__model").order_by("frame__taken_at", "pk")
+    dated = PredictedObject.objects.filter(pig=pig, frame__taken_at__isnull=False).defer(
+        "mask", "probabilities"
+    )
+    return (
+        dated.select_related("frame").prefetch_related("prediction__model").order_by("frame__taken_at", "pk")
+    )
 
 
 def frames_of(pig: Pig) -> QuerySet[Frame]:
+    return Frame.objects.filter(pk__in=frame_ids_of(pig.pk))
+
+
+def frame_ids_of(pig_id: int) -> QuerySet[Any]:
     """Her own frames, and those in which a person named her."""
-    named = LabelledObject.objects.filter(pig=pig).values("frame")
-    return Frame.objects.filter(pk__in=named.union(pig.frames.values("pk")))
+    named = LabelledObject.objects.filter(pig=pig_id).values("frame")
+    return named.union(Frame.objects.filter(pig=pig_id).values("pk"))

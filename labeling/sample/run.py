@@ -83,10 +83,19 @@ def _shot(farm: Farm, task: str, place: str, drawing: Drawing, taken_at: datetim
 def _store(admin: Member, shots: list[Shot], surges: list[datetime]) -> None:
     stalls, pen = save_pen(admin, name=_("Breeding stalls")), save_pen(admin, name=_("Gilt pen"))
     sows = [
-        save_pig(admin, name=f"S-{101 + sow}", breed="Large White", parity=1 + sow % 3, pen=stalls, stall=str(sow + 1))
+        save_pig(
+            admin,
+            name=f"S-{101 + sow}",
+            breed="Large White",
+            parity=1 + sow % 3,
+            pen=stalls,
+            stall=str(sow + 1),
+        )
         for sow in range(SOWS)
     ]
-    gilts = [save_pig(admin, name=f"G-{201 + gilt}", breed="Large White", pen=pen) for gilt in range(len(PEN_TAGS))]
+    gilts = [
+        save_pig(admin, name=f"G-{201 + gilt}", breed="Large White", pen=pen) for gilt in range(len(PEN_TAGS))
+    ]
     stall_cameras = [save_camera(admin, name=_("Stall %d") % (sow + 1), pen=stalls) for sow in range(SOWS)]
     pen_camera = save_camera(admin, name=_("Over the gilt pen"), pen=pen)
     for number, (sow, surge) in enumerate(zip(sows, surges, strict=True)):

@@ -28,8 +28,12 @@ def freeze_dataset(run: Run) -> DatasetVersion:
     stored = dict(GroupSide.objects.filter(farm=job.farm, task=job.task).values_list("key", "side"))
     split = None if job.params["all_frames"] else split_frames(frames, stored)
     sides = split.frames if split else dict.fromkeys(revisions, Side.TRAIN)
-    train, test = ([frame for frame in frames if sides.get(frame.id) == side] for side in (Side.TRAIN, Side.TEST))
-    unsplit = DatasetVersion.Split.NOT_WANTED if job.params["all_frames"] else DatasetVersion.Split.TOO_FEW_GROUPS
+    train, test = (
+        [frame for frame in frames if sides.get(frame.id) == side] for side in (Side.TRAIN, Side.TEST)
+    )
+    unsplit = (
+        DatasetVersion.Split.NOT_WANTED if job.params["all_frames"] else DatasetVersion.Split.TOO_FEW_GROUPS
+    )
     with run.writing():
         dataset = DatasetVersion.objects.create(
             farm=job.farm,

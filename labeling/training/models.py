@@ -43,6 +43,10 @@ class DatasetVersion(FarmOwned):
     frozen_at = models.DateTimeField(null=True)
 
     @property
+    def labelled_frames(self) -> int:
+        return self.train_frames + self.test_frames + self.left_out_frames
+
+    @property
     def animals_unseen(self) -> bool:
         """Whether the test animals are known to differ from the training ones. Pens and days may share pigs."""
         groups = self.train_groups + self.test_groups
@@ -84,6 +88,13 @@ class ModelVersion(FarmOwned):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def right_class_share(self) -> float | None:
+        """Of the test objects that it found, the share that it gave the label's class."""
+        confusion = self.scores["confusion"] if self.scores else {}
+        found = sum(sum(called.values()) for called in confusion.values())
+        return sum(called[name] for name, called in confusion.items()) / found if found else None
 
     @property
     def name(self) -> str:

@@ -25,7 +25,9 @@ def train_model(run: Run) -> None:
     phases = {"preparing": _("Looking at the frames"), "training": _("Learning"), "scoring": _("Scoring")}
 
     def report(progress: Progress) -> None:
-        run.report(phases[progress.phase], progress.fraction, seconds_left=progress.seconds_left, loss=progress.loss)
+        run.report(
+            phases[progress.phase], progress.fraction, seconds_left=progress.seconds_left, loss=progress.loss
+        )
 
     with scratch_folder() as scratch:
         spec = TrainingSpec(
@@ -74,6 +76,8 @@ def _lay_out(dataset: DatasetVersion, side: str, scratch: Path) -> Path:
         Entry(item.frame, item.revision, item.group)
         for item in items.order_by("frame__taken_at", "frame_id").iterator()
     )
-    for file_name, key in write_coco(folder / "annotations.json", dataset.farm, dataset.task, entries).items():
+    for file_name, key in write_coco(
+        folder / "annotations.json", dataset.farm, dataset.task, entries
+    ).items():
         (folder / file_name).symlink_to(local_path(key))
     return folder

@@ -74,7 +74,9 @@ def take_out_of_service(member: Member, model: ModelVersion) -> None:
     member.require(Action.TRAIN, model)
     member.farm.lock()
     if ModelVersion.objects.filter(pk=model.pk, in_service=True).update(in_service=False):
-        Frame.objects.filter(farm=member.farm, task=model.task, state=Frame.State.WAITING).update(prelabels=None)
+        Frame.objects.filter(farm=member.farm, task=model.task, state=Frame.State.WAITING).update(
+            prelabels=None
+        )
         record(member, "model.taken_out_of_service", model)
         events.publish(member.farm_id, "prelabels", task=model.task)
     model.in_service = False

@@ -47,7 +47,9 @@ def split_frames(frames: list[GroupedFrame], stored: dict[str, str]) -> Split | 
     test_size = sum(sides_of(frame) == {TEST} for frame in usable)
     trainable = Counter(name for frame in usable if TEST not in sides_of(frame) for name in frame.classes)
     # By hash, so that the choice is repeatable and has nothing to do with names or dates.
-    for groups, members in sorted(free, key=lambda cluster: hashlib.sha256(min(cluster[0]).encode()).digest()):
+    for groups, members in sorted(
+        free, key=lambda cluster: hashlib.sha256(min(cluster[0]).encode()).digest()
+    ):
         classes = Counter(name for frame in members for name in frame.classes)
         to_test = (
             may_test
@@ -67,7 +69,9 @@ def split_frames(frames: list[GroupedFrame], stored: dict[str, str]) -> Split | 
     return None
 
 
-def _new_clusters(frames: list[GroupedFrame], stored: dict[str, str]) -> list[tuple[set[str], list[GroupedFrame]]]:
+def _new_clusters(
+    frames: list[GroupedFrame], stored: dict[str, str]
+) -> list[tuple[set[str], list[GroupedFrame]]]:
     """Groups without a side, joined where they share a frame, each cluster with its frames."""
     new_groups = {frame: sorted(group for group in frame.groups if group not in stored) for frame in frames}
     clusters = DisjointSet(group for groups in new_groups.values() for group in groups)

@@ -1,0 +1,17 @@
+"""The site's own settings, on a data folder that lasts as long as the test run."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["SOWSIGHT_DATA"] = tempfile.mkdtemp(prefix="sowsight-test-")
+atexit.register(shutil.rmtree, os.environ["SOWSIGHT_DATA"], ignore_errors=True)
+
+from webapp.settings import *  # noqa: F403
+from webapp.settings import DATA_DIR, DATABASES
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, not memory, so that threads meet the same locks as in use.
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

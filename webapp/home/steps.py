@@ -1,0 +1,125 @@
+"""What a member should do next, the most useful first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from labeling.accounts.models import Invitation, Member
+from labeling.accounts.roles import Action
+from labeling.footage.counts import FrameCounts
+from labeling.footage.models import Upload
+from labeling.herd.models import Pig
+from labeling.hormones.services import standing_results
+from labeling.jobs.kinds import Kind
+from labeling.jobs.models import Job
+from labeling.review.services import frames_to_review
+from labeling.training.models import ModelVersion
+from labeling.vocabulary import Task
+
+FRAMES_WORTH_TRAINING = 10
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    reason: str
+    button: str
+    url: str
+    task: Task | None = None
+
+
+def next_steps(member: Member, counts: dict[Task, FrameCounts]) -> list[Step]:
+    steps = list(_unfinished_uploads(member))
+    for stage in (_train, _label, _review):
+        steps += [step for task in Task for step in stage(member, task, counts[task])]
+    steps += _fill_the_farm(member, counts)
+    return steps or list(_when_all_is_done(member, counts))
+
+
+def _url(member: Member, name: str, *args: str | int) -> str:
+    return reverse(name, args=[member.farm_id, *args])
+
+
+def _unfinished_uploads(member: Member) -> Iterator[Step]:
+    waiting = Upload.objects.filter(farm=member.farm, state=Upload.State.MAPPING)
+    if member.may[Action.UPLOAD] and (upload := waiting.order_by("pk").first()):
+        reason = _("Its frames are added once you say which of our classes each of its own is.")
+        url = _url(member, "upload", upload.pk)
+        yield Step(_("Match an upload's classes"), reason, _("Match"), url, Task(upload.task))
+
+
+def _train(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:
+    if not member.may[Action.TRAIN] or not counts.finished:
+        return
+    if Job.objects.filter(farm=member.farm, task=task, kind=Kind.TRAIN, state__in=Job.ACTIVE).exists():
+        return
+    versions = ModelVersion.objects.filter(farm=member.farm, task=task).select_related("dataset")
+    latest = versions.order_by("-number").first()
+    known = latest.dataset.labelled_frames if latest else 0
+    if counts.finished - known >= FRAMES_WORTH_TRAINING:
+        reason = _("%d labelled frames are new to the model.") if latest else _("%d frames are labelled.")
+        title = _("Retrain the model") if latest else _("Train a first model")
+        yield Step(title, reason % (counts.finished - known), _("Retrain"), _url(member, "models"), task)
+    elif latest and not latest.in_service:
+        reason = _("Look at its scores. Once it is in service, it pre-labels the frames that wait.")
+        yield Step(_("%s is ready") % latest.name, reason, _("Open"), _url(member, "model", latest.pk), task)
+
+
+def _label(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:
+    if not member.may[Action.LABEL]:
+        return
+    url = _url(member, "label", task)
+    if count := counts.returned:
+        title = ngettext(
+            "Correct %d frame that was sent back", "Correct %d frames that were sent back", count
+        )
+        yield Step(title % count, _("The reviewer's comment is beside the picture."), _("Correct"), url, task)
+    elif count := counts.prelabelled:
+        title = ngettext("Check %d pre-labelled frame", "Check %d pre-labelled frames", count)
+        yield Step(title % count, _("Space approves a frame and brings the next."), _("Check"), url, task)
+    elif count := counts.to_label:
+        title = ngettext("Label %d frame", "Label %d frames", count)
+        reasons = {
+            Task.EYES: _("Box each eye and give its stage."),
+            Task.TAGS: _("Outline each pig and say whether it has its tag."),
+        }
+        yield Step(title % count, reasons[task], _("Label"), url, task)
+
+
+def _review(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:
+    if member.may[Action.REVIEW] and counts.labelled and (count := frames_to_review(member, task).count()):
+        title = ngettext("Review %d label", "Review %d labels", count) % count
+        yield Step(title, _("Accept each, or send it back."), _("Review"), _url(member, "review", task), task)
+
+
+def _fill_the_farm(member: Member, counts: dict[Task, FrameCounts]) -> Iterator[Step]:
+    farm, may = member.farm, member.may
+    if may[Action.EDIT_HERD] and not Pig.objects.filter(farm=farm).exists():
+        reason = _("Each gets a page with her hormones, labels and predictions.")
+        yield Step(_("Add your pigs, pens and cameras"), reason, _("Add pigs"), _url(member, "pigs"))
+    elif may[Action.ENTER_RESULTS] and not standing_results(farm).exists():
+        reason = _("Her E2, P4 and LH curves then stand beside each picture of her eye.")
+        yield Step(_("Enter a sow's lab results"), reason, _("Enter results"), _url(member, "results"))
+    if may[Action.UPLOAD] and not any(task.to_label for task in counts.values()):
+        title = _("Upload more frames") if any(task.total for task in counts.values()) else _("Upload frames")
+        reason = _("Images, or a folder or zip with a COCO file. Ten labelled frames make a first model.")
+        yield Step(title, reason, _("Upload"), _url(member, "uploads"))
+    if may[Action.MANAGE_FARM] and not (farm.works_alone or _has_company(member)):
+        reason = _("Nobody reviews their own labels, unless the farm's settings allow it.")
+        yield Step(_("Invite your colleagues"), reason, _("Invite"), _url(member, "members"))
+
+
+def _has_company(member: Member) -> bool:
+    others = Member.objects.filter(farm=member.farm).exclude(pk=member.pk)
+    return others.exists() or Invitation.objects.filter(farm=member.farm).exists()
+
+
+def _when_all_is_done(member: Member, counts: dict[Task, FrameCounts]) -> Iterator[Step]:
+    reason = _("Each pig's page has her hormones, labels and predictions along one time axis.")
+    yield Step(_("Look through the herd"), reason, _("Open pigs"), _url(member, "pigs"))
+    if member.may[Action.EXPORT] and any(task.finished for task in counts.values()):
+        reason = _("As COCO, which most other tools read.")
+        yield Step(_("Export the labels"), reason, _("Export"), _url(member, "exports"))
