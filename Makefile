@@ -22,7 +22,7 @@ test-all: lint test
 lint: install-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	SOWSIGHT_DATA=build/lint $(BIN)/mypy
 	$(BIN)/lint-imports
 	npm --prefix frontend run lint
 

@@ -8,8 +8,8 @@ import tempfile
 os.environ["SOWSIGHT_DATA"] = tempfile.mkdtemp(prefix="sowsight-test-")
 atexit.register(shutil.rmtree, os.environ["SOWSIGHT_DATA"], ignore_errors=True)
 
-from webapp.settings import *  # noqa: F403
-from webapp.settings import DATA_DIR, DATABASES
+from webapp.settings import *  # noqa: E402, F403
+from webapp.settings import DATA_DIR, DATABASES  # noqa: E402
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, not memory, so that threads meet the same locks as in use.

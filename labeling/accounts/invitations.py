@@ -79,6 +79,7 @@ def withdraw_invitation(member: Member, invitation_id: int) -> None:
 @transaction.atomic
 def accept_invitation(secret: str, person: User | NewUser) -> Member:
     invitation = _use_up(secret, for_setup=False)
+    assert invitation.farm_id is not None
     user = person if isinstance(person, User) else _create_user(person)
     with refusing_duplicates(_("You are already a member of this farm. The link is for someone else.")):
         member = Member.objects.create(farm_id=invitation.farm_id, user=user, roles=invitation.roles)

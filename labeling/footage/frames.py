@@ -43,7 +43,7 @@ def correct_frame(
     """Change what is given; None means that it is not known."""
     member.require(Action.LABEL, frame)
     frame = lock_frame(frame)
-    changes = {}
+    changes: dict[str, list[object]] = {}
     if pig is not ...:
         member.require(Action.LABEL, pig)
         check_subject(frame.task, pig, None)

@@ -6,7 +6,7 @@ from labeling.hormones.units import Analyte
 
 
 class LabResult(FarmOwned):
-    """One hormone in one blood sample, as reported and as normalised. A wrong one is withdrawn, not edited."""
+    """One hormone in one blood sample, as reported and normalised. A wrong one is withdrawn, not edited."""
 
     pig = models.ForeignKey(Pig, models.RESTRICT, related_name="results")
     analyte = models.CharField(max_length=2, choices=Analyte)

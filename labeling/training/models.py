@@ -48,7 +48,7 @@ class DatasetVersion(FarmOwned):
 
     @property
     def animals_unseen(self) -> bool:
-        """Whether the test animals are known to differ from the training ones. Pens and days may share pigs."""
+        """Whether the test animals are known not to be the training ones. Pen-days may share pigs."""
         groups = self.train_groups + self.test_groups
         return bool(self.test_groups) and all(key.startswith("pig:") for key in groups)
 

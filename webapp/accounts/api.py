@@ -176,8 +176,8 @@ class EntranceViewSet(ViewSet):
     permission_classes = [AllowAny]
 
     @extend_schema(request=SetupSerializer, responses={201: WelcomeSerializer})
-    @action(detail=False, methods=["post"])
-    def setup(self, request: Request) -> Response:
+    @action(detail=False, methods=["post"], url_path="setup")
+    def set_up(self, request: Request) -> Response:
         """Create the first admin and farm, with the link that `sowsight serve` printed."""
         sent = self.sent(SetupSerializer)
         secret, farm_name, time_zone = sent.pop("secret"), sent.pop("farm_name"), sent.pop("time_zone")

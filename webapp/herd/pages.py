@@ -44,7 +44,8 @@ def pig_options(request: HttpRequest, member: Member) -> HttpResponse:
 def places(request: HttpRequest, member: Member) -> HttpResponse:
     pen_form = PenForm(member.farm, posted(request, "add_pen"), prefix="pen")
     camera_form = CameraForm(member.farm, posted(request, "add_camera"), prefix="camera")
-    for form, save in [(pen_form, save_pen), (camera_form, save_camera)]:
+    forms: dict[HerdForm, Callable[..., Any]] = {pen_form: save_pen, camera_form: save_camera}
+    for form, save in forms.items():
         if form.is_valid():
             with refusals_shown_on(form):
                 save(member, **form.cleaned_data)

@@ -18,5 +18,5 @@ class TokenAuthentication(authentication.TokenAuthentication):
 class BearerScheme(TokenScheme):
     """Defining it is what tells the OpenAPI page about tokens."""
 
-    target_class = TokenAuthentication
+    target_class = f"{__name__}.TokenAuthentication"
     priority = 1
