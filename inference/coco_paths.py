@@ -19,8 +19,8 @@ def match_images(coco_path: str, file_names: Iterable[str], available: Iterable[
     claims: dict[str, dict[str, tuple]] = defaultdict(dict)
     for file_name in file_names:
         ranks = {path: _rank(file_name, path, coco_path) for path in by_name[_parts(file_name)[-1:]]}
-        if path := _clear_winner(ranks):
-            claims[path][file_name] = ranks[path]
+        if best := _clear_winner(ranks):
+            claims[best][file_name] = ranks[best]
     winners = {path: _clear_winner(ranks) for path, ranks in claims.items()}
     return {file_name: path for path, file_name in winners.items() if file_name}
 

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from inference.devices import has_fast_bfloat16
 from inference.errors import InputError
 from inference.pretrained import find_weights
 
@@ -66,7 +67,8 @@ class Backbone(nn.Module):
         tokens = torch.cat([first, patches.flatten(2).transpose(1, 2)], dim=1)
         outputs = []
         for number, block in enumerate(self.blocks, start=1):
-            tokens = block(tokens)
+            with torch.autocast("cpu", torch.bfloat16, enabled=has_fast_bfloat16()):
+                tokens = block(tokens)
             if number in LAYERS:
                 outputs.append(functional.layer_norm(tokens[:, 1:], [WIDTH]))
         return torch.cat(outputs, dim=2).unflatten(1, grid).permute(0, 3, 1, 2)

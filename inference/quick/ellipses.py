@@ -6,6 +6,7 @@ deviation of 1, to pixels. A box is the case in which S is diagonal.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -17,15 +18,16 @@ REACH = 3.0  # a crop spans this many standard deviations to each side of the ce
 BOX_SIDE = math.sqrt(12)  # of a box, in standard deviations
 
 
-def grid_points(height: int, width: int, step: float, device: torch.device | None = None) -> Tensor:
+def grid_points(shape: Sequence[int], step: float, device: torch.device | None = None) -> Tensor:
     """The x, y of each cell's centre: [height, width, 2]."""
+    height, width = shape
     across, down = torch.arange(width, device=device), torch.arange(height, device=device)
     return (torch.stack(torch.meshgrid(across, down, indexing="xy"), dim=-1) + 0.5) * step
 
 
 def own_points(side: int, device: torch.device | None = None) -> Tensor:
     """The cells of a crop, in the object's own coordinates."""
-    return grid_points(side, side, 2 * REACH / side, device) - REACH
+    return grid_points((side, side), 2 * REACH / side, device) - REACH
 
 
 def fit(weights: Tensor, points: Tensor, step: float) -> Tensor:

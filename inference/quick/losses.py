@@ -32,7 +32,7 @@ def make_example(tile: Tile, encoded: Tensor) -> Example:
         return Example(tile, encoded, torch.stack([nothing, nothing, 1 - ignored, nothing]), nothing.long())
 
     cover = functional.avg_pool2d(tile.masks.float(), CELL) / 255
-    offsets = ellipses.grid_points(*ignored.shape, CELL) - tile.ellipses[:, None, None, :, 2]
+    offsets = ellipses.grid_points(ignored.shape, CELL) - tile.ellipses[:, None, None, :, 2]
     axes = PEAK_WIDTH * tile.ellipses[..., :2]
     precision = torch.linalg.inv(axes @ axes + torch.eye(2) * (CELL / 2) ** 2)
     peaks = (-((offsets @ precision[:, None]) * offsets).sum(-1) / 2).exp()

@@ -68,7 +68,7 @@ class Finder(nn.Module):
         features = features + self.blend(features + self.look(pixels))
         centre, inside, x, y, width, height, slant = self.output(features).unbind(1)
 
-        points = ellipses.grid_points(*centre.shape[1:], CELL, centre.device)
+        points = ellipses.grid_points(centre.shape[1:], CELL, centre.device)
         width, height = self.unit * width.clamp(-3, 3).exp(), self.unit * height.clamp(-3, 3).exp()
         slant = 0.95 * slant.tanh() * (width * height).sqrt()
         x, y = points[..., 0] + self.unit * x, points[..., 1] + self.unit * y
@@ -88,7 +88,7 @@ class Outliner(nn.Module):
 
     def forward(self, maps: Maps, pixels: Tensor, regions: list[Tensor]) -> Tensor:
         """Logits [N, MASK_SIDE, MASK_SIDE], given the ellipses in each image of the batch."""
-        points = ellipses.grid_points(*maps.centre.shape[1:], CELL, pixels.device)
+        points = ellipses.grid_points(maps.centre.shape[1:], CELL, pixels.device)
         pointers = (maps.ellipses[..., 2].detach() - points).permute(0, 3, 1, 2)
         sources = torch.cat([maps.features, maps.inside[:, None].sigmoid(), pointers], dim=1)
         crops, pointed = _crop_each(sources, regions, COARSE_SIDE, CELL).split([FINE + 1, 2], dim=1)
@@ -152,7 +152,7 @@ class Head(nn.Module):
         self.body = BodyClassifier(classes)
         self.detail = DetailClassifier(classes)
         self.register_buffer("taught", torch.zeros(classes, dtype=torch.bool))  # which classes had examples
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
 
 def _crop_each(maps: Tensor, regions: list[Tensor], side: int, step: float) -> Tensor:

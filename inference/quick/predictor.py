@@ -7,6 +7,7 @@ import torch
 from PIL import Image
 from pycocotools import mask as coco_mask
 from pydantic import ValidationError
+from scipy import ndimage  # type: ignore[import-untyped]
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -28,6 +29,7 @@ FAINTEST_PEAK = 0.03
 SAME_CENTRE = 0.8  # standard deviations
 MAX_OVERLAP = 0.6  # of an object's area with a more confident one
 PASSES = 2
+SPECK = 0.1  # of the area of a mask's largest part
 
 
 class QuickPredictor:
@@ -101,7 +103,7 @@ class QuickPredictor:
             return None
         matrix = ellipses.crop_matrix(region, MASK_SIDE)
         matrix[:, 2] -= torch.tensor([left, top])
-        crop = Image.fromarray(logits.contiguous().numpy())
+        crop = Image.fromarray(remove_specks(logits.numpy()))
         patch = ellipses.warp(crop, ellipses.invert(matrix), (right - left, bottom - top), -1) > 0
         if not patch.any():
             return None
@@ -126,6 +128,19 @@ def suppress_overlaps(detections: list[Detection]) -> list[Detection]:
         if not (overlaps[index, kept] > MAX_OVERLAP).any():
             kept.append(index)
     return [detections[index] for index in kept]
+
+
+def remove_specks(logits: np.ndarray) -> np.ndarray:
+    """Drop small islands and fill small holes, which a person would otherwise mend one by one."""
+    limit = SPECK * np.bincount(ndimage.label(logits > 0)[0].ravel())[1:].max()
+    logits = np.where(_small_parts(logits > 0, limit), -1, logits)
+    holes = ndimage.binary_fill_holes(logits > 0) & (logits <= 0)
+    return np.where(_small_parts(holes, limit), 1, logits)
+
+
+def _small_parts(pixels: np.ndarray, limit: float) -> np.ndarray:
+    parts = ndimage.label(pixels)[0]
+    return pixels & (np.bincount(parts.ravel()) < limit)[parts]
 
 
 def _find_centres(maps: Maps, floor: float) -> tuple[Tensor, Tensor]:

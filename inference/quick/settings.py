@@ -12,6 +12,7 @@ OBJECT_PIXELS = 80  # the side at which the encoder sees a typical object, unles
 SMALLEST_OBJECT_PIXELS = 24  # smaller ones are enlarged
 MAX_INPUT_PIXELS = 2_500_000
 MAX_MEASURED_FRAMES = 300
+MIN_SCORE = 0.15  # low, since rejecting a pre-label is quicker than drawing a missed animal
 
 
 class Settings(BaseModel):
@@ -44,5 +45,5 @@ def choose_settings(frames: list[Frame]) -> Settings:
         object_size=round(object_size, 1),
         tile_size=PATCH * max(16, round(3.5 * object_size / PATCH)),
         close_up_size=16 * min(max(round(1.5 * side / 16), 3), 8),
-        min_score=0.25,
+        min_score=MIN_SCORE,
     )

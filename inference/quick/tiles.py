@@ -106,7 +106,7 @@ def _outline(item: CocoObject, lesson: Lesson) -> _Outline:
         np.array(patch.reduce(step, (0, 0, width - width % step, height - height % step)))
     )
     corner = torch.tensor([left, top], dtype=torch.float32)
-    ellipse = ellipses.fit(coarse[None], ellipses.grid_points(*coarse.shape, step) + corner, step)[0]
+    ellipse = ellipses.fit(coarse[None], ellipses.grid_points(coarse.shape, step) + corner, step)[0]
     usable = lesson.shape == "box" or item.mask is not None
     return _Outline(patch, corner, ellipse, float(pixels.sum()), lesson.classes.index(item.category), usable)
 
@@ -148,7 +148,7 @@ def _label(frame: Frame, pixels: Tensor, matrix: Tensor, outlines: list[_Outline
         elif visible:
             ignored |= mask > 0
     stacked = torch.stack(kept) if kept else torch.zeros(0, side, side, dtype=torch.uint8)
-    fitted = ellipses.fit(stacked, ellipses.grid_points(side, side, 1), 1)
+    fitted = ellipses.fit(stacked, ellipses.grid_points((side, side), 1), 1)
     indices = torch.tensor(classes, dtype=torch.long)
     return Tile(frame.labels.file_name, pixels, ignored, stacked, fitted, indices, torch.tensor(shares))
 

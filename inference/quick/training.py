@@ -23,8 +23,8 @@ MAX_START_UP_SHARE = 0.3  # a slower start, such as the first download, lengthen
 # However slow the machine, a run does this much.
 MIN_TILES = 32
 MIN_STEPS = 120
-# These two bound the memory, at about 1.5 GB.
-MAX_TILES = 1000
+# These two bound the memory, however many frames there are.
+MAX_TILES = 600
 MAX_CLOSE_UPS = 4000
 
 TILES_PER_STEP = 4

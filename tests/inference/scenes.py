@@ -11,7 +11,7 @@ from inference import masks
 
 
 def draw_scene(seed, size=(224, 168)):
-    """Two slanted pale bodies on a dark floor. One carries a 10 px mark, which is all that tells them apart."""
+    """Two slanted pale bodies on a dark floor. Only a 10 px mark on one tells them apart."""
     generator = random.Random(seed)
     noise = np.random.default_rng(seed).integers(30, 70, (size[1], size[0], 3), dtype=np.uint8)
     image = Image.fromarray(noise)

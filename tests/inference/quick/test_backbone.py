@@ -9,7 +9,7 @@ from inference.pretrained import find_weights
 from inference.quick import backbone
 
 
-def test_gives_the_same_features_as_the_makers_implementation():
+def test_gives_the_same_features_as_the_makers_implementation(monkeypatch):
     from transformers import Dinov2Config, Dinov2Model
 
     weights = safetensors.torch.load_file(find_weights(backbone.REPOSITORY, "model.safetensors"))
@@ -23,7 +23,10 @@ def test_gives_the_same_features_as_the_makers_implementation():
     expected = torch.cat(
         [functional.layer_norm(states[layer][:, 1:], [384]) for layer in backbone.LAYERS], dim=2
     )
+    monkeypatch.setattr(backbone, "has_fast_bfloat16", lambda: False)
     assert (ours(pixels).flatten(2).mT - expected).abs().max() == pytest.approx(0, abs=1e-3)
+    monkeypatch.setattr(backbone, "has_fast_bfloat16", lambda: True)
+    assert (ours(pixels).flatten(2).mT - expected).abs().mean() == pytest.approx(0, abs=0.04)
 
 
 class PatchCorners:

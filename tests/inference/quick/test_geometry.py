@@ -10,13 +10,13 @@ from PIL import Image
 from inference.dataset import read_dataset
 from inference.families import Lesson
 from inference.quick import ellipses
-from inference.quick.predictor import suppress_overlaps
+from inference.quick.predictor import remove_specks, suppress_overlaps
 from inference.quick.settings import choose_settings
 from inference.quick.tiles import cut_examples
 from inference.spec import Detection
 from tests.inference.scenes import write_scenes
 
-POINTS = ellipses.grid_points(200, 240, 1)
+POINTS = ellipses.grid_points((200, 240), 1)
 seeded = settings(derandomize=True, deadline=None, max_examples=30)
 
 
@@ -78,3 +78,12 @@ def test_one_object_keeps_one_class():
         for name, score, x in [("tagged", 0.9, 0), ("tag-lost", 0.8, 1), ("tagged", 0.7, 8)]
     )
     assert suppress_overlaps([first, same, beside]) == [first, beside]
+
+
+def test_specks_go_but_real_parts_and_holes_stay():
+    clean = np.full((48, 48), -3, dtype=np.float32)
+    clean[4:30, 4:30] = clean[34:44, 4:30] = 3
+    clean[8:18, 8:18] = -3
+    specked = clean.copy()
+    specked[40:42, 40:42], specked[22:24, 22:24] = 3, -3
+    assert np.array_equal(remove_specks(specked) > 0, clean > 0)
