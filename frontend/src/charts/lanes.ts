@@ -34,18 +34,18 @@ export function drawLane(container: HTMLElement, axis: TimeAxis, lane: Lane): vo
   show("title", title, row);
   show("unit", lane.note, row);
   const marks = lane.sightings
-    .map(({ at, label, score, frame, task, crop_url }) => {
+    .map(({ at, label, score, frame, crop_url }) => {
       const time = toSeconds(at);
       const index = classes.findIndex(({ key }) => key === label);
       const tip = () => ({
         title: classes[index]?.name ?? label,
         lines: [
           formatTime(time, axis.zone, "moment"),
-          score === undefined ? title : word("confidence", { model: title, score: percent(score) }),
+          ...(score === undefined ? [] : [word("confidence", { score: percent(score) })]),
         ],
         image: crop_url,
       });
-      return { time, value: -index, label, score, tip, url: `${lane.pages}label/${task}/?frame=${frame}` };
+      return { time, value: -index, label, score, tip, url: `${lane.pages}frames/${frame}/` };
     })
     .sort((a, b) => a.time - b.time);
   const plot = axis.addPlot(part("plot", row), {

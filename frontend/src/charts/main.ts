@@ -31,7 +31,7 @@ function drawLanes(axis: TimeAxis, { labels, predictions }: Timeline): void {
       ofTask.forEach((each) => legend.add(each));
     }
   }
-  part("legend").replaceChildren(...[...legend].map(legendItem));
+  part("legend").replaceChildren(...(namedRows ? [] : [...legend].map(legendItem)));
 }
 
 function draw(timeline: Timeline): void {
@@ -52,7 +52,7 @@ function draw(timeline: Timeline): void {
   if (empty) return;
   show("zone", word("zone", { zone: timeline.time_zone }));
   axis.cover(times.map(toSeconds));
-  if (results.length) drawHormones(part("rows"), axis, results, { height: 96 });
+  if (results.length) drawHormones(part("rows"), axis, results, { height: 84 });
   drawLanes(axis, timeline);
   axis.addDates(part("dates"));
 }

@@ -22,6 +22,13 @@ export function classMarker(label: string): Marker {
   return CLASS_MARKERS[label] ?? "dash";
 }
 
+const GLYPHS: Record<Marker, string> = { circle: "●", up: "▲", down: "▼", diamond: "◆", square: "■", dash: "–" };
+
+/** A class's marker, for use in text. */
+export function classGlyph(label: string): string {
+  return label ? GLYPHS[classMarker(label)] : "?";
+}
+
 /** Fill and outline a marker in the context's current colours. */
 export function drawMarker(
   context: CanvasRenderingContext2D,

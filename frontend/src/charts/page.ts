@@ -37,7 +37,8 @@ export function readJson<Value>(id: string): Value {
   return JSON.parse(document.getElementById(id)?.textContent ?? "null") as Value;
 }
 
-const percents = new Intl.NumberFormat(LOCALE, { style: "percent" });
+// Rounded down, so that no model is shown as 100% sure.
+const percents = new Intl.NumberFormat(LOCALE, { style: "percent", roundingMode: "floor" });
 
 export function percent(share: number): string {
   return percents.format(share);

@@ -42,7 +42,7 @@ export function toolCommands(editor: Editor, toolbox: Toolbox): Commands {
     new: {
       enabled,
       run() {
-        toolbox.use(!masks ? "box" : editor.tool === "brush" ? "brush" : "polygon");
+        toolbox.use(editor.drawingTool);
         editor.select(undefined);
       },
     },
@@ -74,13 +74,10 @@ export function shapeCommands(editor: Editor, toolbox: Toolbox): Commands {
     run: () => (toolbox.outlining ? toolbox.polygon.corners.pop() : run()),
     enabled: () => toolbox.outlining || (editor.editable && enabled()),
   });
-  const selectBy = (step: number): Command => ({
+  const selectBy = (step: 1 | -1): Command => ({
     // Shift+Tab with nothing selected is the keyboard's way out of the picture.
     enabled: () => !toolbox.outlining && (step > 0 ? editor.shapes.length > 0 : editor.selected !== undefined),
-    run() {
-      const index = editor.selected ? editor.shapes.indexOf(editor.selected) : -1;
-      editor.select(editor.shapes.at((index + step) % editor.shapes.length));
-    },
+    run: () => editor.selectNeighbour(step),
   });
   const commands: Commands = {
     "next-object": selectBy(1),

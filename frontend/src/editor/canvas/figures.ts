@@ -23,25 +23,35 @@ export function classColour(label: string): string {
   return label ? colour(`--class-${label}`) : WHITE;
 }
 
-export function shapeFigure(shape: Shape, scale: number, look: { selected: boolean; dashed: boolean }): Figure {
-  const width = (look.selected ? 2.5 : 1.5) / scale;
+export interface Look {
+  selected: boolean;
+  proposal: boolean;
+  /** Whether a mask is tinted, or only outlined. */
+  tinted: boolean;
+}
+
+export function shapeFigure(shape: Shape, scale: number, look: Look): Figure {
+  const width = (look.selected ? 2.25 : 1.5) / scale;
   const path = shape.mask ? outlinePath(shape.mask, scale) : pathAround(shape.box, width);
   const paint = classColour(shape.label);
   return new Figure({
     sceneFunc(context) {
       context.setAttr("lineJoin", "bevel");
-      if (shape.mask) {
-        context.setAttr("globalAlpha", look.selected ? 0.3 : 0.16);
+      if (shape.mask && look.tinted) {
+        context.setAttr("globalAlpha", look.selected ? 0.4 : 0.2);
         context.setAttr("fillStyle", paint);
         context.fill(path, "evenodd");
         context.setAttr("globalAlpha", 1);
       }
+      const dashes = look.proposal ? [6 / scale, 4 / scale] : [];
       if (look.selected || !shape.mask) {
+        // An unbroken white edge picks the selected pig out of a crowd.
+        context.setLineDash(shape.mask ? [] : dashes);
         context.setAttr("strokeStyle", shape.mask ? WHITE : HALO);
-        context.setAttr("lineWidth", width * 2);
+        context.setAttr("lineWidth", width + 2 / scale);
         context.stroke(path);
       }
-      context.setLineDash(look.dashed ? [6 / scale, 4 / scale] : []);
+      context.setLineDash(dashes);
       context.setAttr("strokeStyle", paint);
       context.setAttr("lineWidth", width);
       context.stroke(path);
@@ -56,11 +66,13 @@ function pathAround([x, y, width, height]: Box, gap: number): Path2D {
   return path;
 }
 
-export function chip(text: string, label: string, at: Point, scale: number): Label {
+/** A few words in a class's colour: solid for a person's, and hollow for what a model proposes. */
+export function chip(text: string, label: string, at: Point, scale: number, proposal = false): Label {
+  const [ground, letters] = proposal ? [INK, classColour(label)] : [classColour(label), INK];
   const node = new Label({ x: at.x, y: at.y, scaleX: 1 / scale, scaleY: 1 / scale });
   const font = { fontFamily: "Inter Variable, sans-serif", fontSize: 11, fontStyle: "600" };
-  node.add(new Tag({ fill: classColour(label), cornerRadius: 3 }));
-  node.add(new Text({ text, fill: INK, padding: (CHIP_HEIGHT - font.fontSize) / 2, ...font }));
+  node.add(new Tag({ fill: ground, cornerRadius: 3 }));
+  node.add(new Text({ text, fill: letters, padding: (CHIP_HEIGHT - font.fontSize) / 2, ...font }));
   return node;
 }
 

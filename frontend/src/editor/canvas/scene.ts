@@ -2,6 +2,7 @@ import { Konva } from "konva/lib/Global";
 import { Layer } from "konva/lib/Layer";
 import { Image as Picture } from "konva/lib/shapes/Image";
 import { Stage } from "konva/lib/Stage";
+import { classGlyph } from "../../charts/markers";
 import { percent, word } from "../../charts/page";
 import { whenChanged } from "../../charts/when-changed";
 import { HANDLE_OFFSET, HANDLE_SIZE } from "../boxes";
@@ -13,6 +14,7 @@ import { Gestures } from "./gestures";
 import { Viewport } from "./viewport";
 
 const CRISP_FROM_SCALE = 16;
+const ROOM_FOR_CAPTION = 260;
 
 Konva.autoDrawEnabled = false; // `render` knows which layers have changed
 
@@ -30,7 +32,7 @@ export class Scene {
     private readonly element: HTMLDivElement,
     private readonly editor: Editor,
     private readonly toolbox: Toolbox,
-    private readonly captions: boolean,
+    private readonly role: "stage" | "magnifier",
   ) {
     this.stage = new Stage({ container: element, width: 1, height: 1, listening: false });
     this.stage.add(this.layers.photo.layer, this.layers.resting.layer, this.layers.active.layer);
@@ -51,6 +53,7 @@ export class Scene {
     const view = [image, x, y, scale, screen];
     layers.photo.draw(view, () => {
       layers.photo.layer.imageSmoothingEnabled(scale < CRISP_FROM_SCALE);
+      layers.photo.layer.getNativeCanvasElement().getContext("2d")!.imageSmoothingQuality = "medium";
       return image ? [new Picture({ image, ...this.viewport.image })] : [];
     });
 
@@ -84,8 +87,10 @@ export class Scene {
   }
 
   private figure(shape: Shape, selected: boolean): figures.Figures[number] {
-    const dashed = this.editor.draft?.isProposal(shape) ?? false;
-    return figures.shapeFigure(shape, this.viewport.scale, { selected, dashed });
+    const proposal = this.editor.draft?.isProposal(shape) ?? false;
+    // The magnifier is for judging ears, so it shows true colours unless the mask itself is being worked on.
+    const tinted = this.role === "stage" || (selected && this.editor.tool !== "select");
+    return figures.shapeFigure(shape, this.viewport.scale, { selected, proposal, tinted });
   }
 
   private activeFigures(shape: Shape): figures.Figures {
@@ -99,20 +104,24 @@ export class Scene {
   }
 
   private caption(shape: Shape, selected: boolean): figures.Figures {
-    if (!this.captions) return [];
+    if (this.role === "magnifier") return [];
     const { editor } = this;
     const { scale } = this.viewport;
     const score = editor.draft?.isProposal(shape) ? editor.draft.confidence(shape) : undefined;
     const name = editor.className(shape.label) ?? word("no-class");
-    const text = `${editor.shapes.indexOf(shape) + 1}  ${name}${score === undefined ? "" : `  ${percent(score)}`}`;
     const [x, y, width, height] = shape.box;
-    const chip = figures.chip(text, shape.label, { x: x + width / 2, y }, scale);
+    const number = editor.shapes.indexOf(shape) + 1;
+    // In a crowded pen, whole captions would cover each other and the ears.
+    const brief = !selected && (shape.mask ? width * scale < ROOM_FOR_CAPTION : editor.shapes.length > 2);
+    const words = brief ? [classGlyph(shape.label), number] : [`${number}.`, name, score && ` ${percent(score)}`];
+    const text = words.filter(Boolean).join(" ");
+    const chip = figures.chip(text, shape.label, { x: x + width / 2, y }, scale, score !== undefined);
     chip.offsetX(chip.width() / 2);
     if (shape.mask && !selected) {
       chip.y(y + height / 2).offsetY(figures.CHIP_HEIGHT / 2);
     } else {
       // Clear of the handles: above the shape, or below one at the top of the view.
-      const gap = HANDLE_OFFSET + HANDLE_SIZE;
+      const gap = shape.mask ? 4 : HANDLE_OFFSET + HANDLE_SIZE;
       if (y * scale + this.viewport.y > gap + figures.CHIP_HEIGHT) chip.offsetY(gap + figures.CHIP_HEIGHT);
       else chip.y(y + height).offsetY(-gap);
     }

@@ -9,7 +9,7 @@ import type { Viewport } from "./viewport";
 /** The whole frame. Returns its viewport, for the zoom keys and buttons. */
 export function mountStage(editor: Editor, toolbox: Toolbox): Viewport {
   const element = part<HTMLDivElement>("stage");
-  const scene = new Scene(element, editor, toolbox, true);
+  const scene = new Scene(element, editor, toolbox, "stage");
   const { viewport } = scene;
   const onSelect = whenChanged();
   let shown: Frame | undefined;
@@ -38,7 +38,7 @@ function keepsZoom(before: Frame | undefined, frame: Frame): boolean {
 
 /** The selected shape, enlarged from the full image. The tools work here too. */
 export function mountMagnifier(editor: Editor, toolbox: Toolbox): void {
-  const scene = new Scene(part<HTMLDivElement>("magnifier"), editor, toolbox, false);
+  const scene = new Scene(part<HTMLDivElement>("magnifier"), editor, toolbox, "magnifier");
   const { viewport } = scene;
   const onSelect = whenChanged();
   editor.watch(() => {

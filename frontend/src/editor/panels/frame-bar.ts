@@ -40,8 +40,9 @@ function describeFrame({ draft, config }: Editor): void {
   const when = frame?.taken_at && formatMoment(frame.taken_at, config.time_zone);
   show("name", frame?.name ?? "");
   show("facts", [frame?.camera_name, when].filter(Boolean).join(" · "));
-  show("state", frame ? word(`state-${frame.state}`) : "");
-  part("state").dataset.state = frame?.state;
+  const state = frame?.state === "waiting" && frame.prelabels ? "prelabelled" : frame?.state;
+  show("state", state ? word(`state-${state}`) : "");
+  part("state").dataset.state = state;
 
   const review = frame?.state === "returned" ? frame.review : null;
   show("returned", review ? word("returned", { name: review.reviewer, comment: review.comment }) : "");

@@ -1,3 +1,4 @@
+import { classGlyph } from "../../charts/markers";
 import { clone, part, percent, show, word } from "../../charts/page";
 import { whenChanged } from "../../charts/when-changed";
 import type { Editor } from "../state/editor";
@@ -17,6 +18,7 @@ export function mountObjects(editor: Editor, toolbox: Toolbox, pigs: Pigs): void
     item.dataset.class = shape.label;
     item.classList.toggle("proposal", score !== undefined);
     show("number", String(index + 1), item);
+    show("glyph", classGlyph(shape.label), item);
     show("class", editor.className(shape.label) ?? word("no-class"), item);
     show("details", details.filter(Boolean).join(" · "), item);
     show("score", score === undefined ? "" : percent(score), item);

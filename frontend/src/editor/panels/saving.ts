@@ -104,7 +104,7 @@ export function mountSaving(editor: Editor, session: Session, outbox: Outbox): v
   addEventListener("pagehide", flush);
   document.addEventListener("visibilitychange", flush);
   addEventListener("beforeunload", (event) => {
-    if (!["saved", "saving"].includes(state()) || !outbox.store.durable) event.preventDefault();
+    if (editor.unclassed || outbox.obstacle || !outbox.store.durable) event.preventDefault();
   });
   // Only the editor sends saves, so a link waits for them: the next page must count the frame just finished.
   document.addEventListener("click", (event) => {

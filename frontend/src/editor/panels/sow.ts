@@ -53,7 +53,8 @@ export function mountSow(editor: Editor, session: Session, api: Api, pigs: Pigs)
       axis.cover(
         moment === null ? results.map(({ drawn_at }) => toSeconds(drawn_at)) : [moment - reach, moment + reach],
       );
-      drawHormones(part("curves"), axis, results, { height: 66, moment });
+      const height = parseFloat(getComputedStyle(part("curves")).getPropertyValue("--curve-height"));
+      drawHormones(part("curves"), axis, results, { height, moment });
       axis.addDates(part("curves"));
       curvesShown = true;
       if (editor.draft) editor.draft.sawHormones = true;

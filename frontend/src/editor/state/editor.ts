@@ -20,6 +20,8 @@ export class Editor {
   shapesHidden = false;
   onEdit: (draft: Draft) => void = () => {};
   private selectedId: string | null = null;
+  /** Where in the list the selected shape was when it was deleted, so that Tab goes on from there. */
+  private vacated = 0;
   private readonly views: (() => void)[] = [];
   private renderPending = false;
 
@@ -39,6 +41,11 @@ export class Editor {
 
   get editable(): boolean {
     return this.config.mode === "label" && this.image !== null && this.comparison === null;
+  }
+
+  /** The tool for a new shape. Someone who is painting goes on painting. */
+  get drawingTool(): ToolName {
+    return this.config.task === "eyes" ? "box" : this.tool === "brush" ? "brush" : "polygon";
   }
 
   className(key: string): string | undefined {
@@ -64,13 +71,21 @@ export class Editor {
     this.image = this.preview = this.comparison = null;
     this.shapesHidden = false;
     this.pen = "";
+    // An empty frame is there to be drawn on, and one with shapes to be checked.
+    this.tool = draft?.shapes.length === 0 && this.config.mode === "label" ? this.drawingTool : "select";
     // An eye is too small to judge until it is in the magnifier.
     this.select(this.config.task === "eyes" ? draft?.shapes[0] : undefined);
   }
 
   select(shape: Shape | undefined): void {
     this.selectedId = shape?.id ?? null;
+    this.vacated = 0;
     this.changed();
+  }
+
+  selectNeighbour(step: 1 | -1): void {
+    const index = this.selected ? this.shapes.indexOf(this.selected) + step : this.vacated;
+    this.select(this.shapes.at(index % this.shapes.length));
   }
 
   newShape(fields: Partial<Shape> = {}): Shape {
@@ -84,6 +99,7 @@ export class Editor {
   }
 
   remove(shape: Shape): void {
+    this.vacated = Math.max(this.shapes.indexOf(shape), 0);
     this.edit((history) => history.push(history.present.filter(({ id }) => id !== shape.id)));
   }
 
