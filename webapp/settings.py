@@ -127,6 +127,7 @@ REST_FRAMEWORK = {
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "webapp.rest.protocol.AnyAccept",
     "DEFAULT_PAGINATION_CLASS": "webapp.rest.protocol.NewestFirst",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "UNICODE_JSON": False,  # an error may quote text that UTF-8 cannot hold
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "webapp.rest.errors.explain_error",

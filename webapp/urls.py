@@ -1,8 +1,7 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import include, path, register_converter
-from django.urls.converters import StringConverter
+from django.urls import include, path
 
-from labeling.vocabulary import Task
+from webapp import converters  # noqa: F401
 from webapp.accounts import entrance
 from webapp.accounts import pages as accounts
 from webapp.annotations import pages as annotations
@@ -16,45 +15,38 @@ from webapp.review import pages as review
 from webapp.sample import pages as sample
 from webapp.training import pages as training
 
-
-class TaskConverter(StringConverter):
-    regex = "|".join(Task.values)
-
-
-register_converter(TaskConverter, "task")
-
 farm_pages = [
     path("", home, name="home"),
     path("members/", accounts.members, name="members"),
-    path("members/<int:pk>/", accounts.edit_member, name="edit-member"),
-    path("members/<int:pk>/remove/", accounts.remove_member, name="remove-member"),
-    path("invitations/<int:pk>/withdraw/", accounts.withdraw_invitation, name="withdraw-invitation"),
+    path("members/<id:pk>/", accounts.edit_member, name="edit-member"),
+    path("members/<id:pk>/remove/", accounts.remove_member, name="remove-member"),
+    path("invitations/<id:pk>/withdraw/", accounts.withdraw_invitation, name="withdraw-invitation"),
     path("pigs/", herd.pigs, name="pigs"),
     path("pigs/options/", herd.pig_options, name="pig-options"),
-    path("pigs/<int:pk>/", review.pig, name="pig"),
-    path("pigs/<int:pk>/edit/", herd.edit_pig, name="edit-pig"),
+    path("pigs/<id:pk>/", review.pig, name="pig"),
+    path("pigs/<id:pk>/edit/", herd.edit_pig, name="edit-pig"),
     path("places/", herd.places, name="places"),
-    path("pens/<int:pk>/", herd.edit_pen, name="edit-pen"),
-    path("cameras/<int:pk>/", herd.edit_camera, name="edit-camera"),
+    path("pens/<id:pk>/", herd.edit_pen, name="edit-pen"),
+    path("cameras/<id:pk>/", herd.edit_camera, name="edit-camera"),
     path("results/", hormones.results, name="results"),
-    path("results/<int:pk>/withdraw/", hormones.withdraw, name="withdraw-result"),
+    path("results/<id:pk>/withdraw/", hormones.withdraw, name="withdraw-result"),
     path("frames/", footage.frames, name="frames"),
-    path("frames/<int:pk>/", annotations.frame, name="frame"),
+    path("frames/<id:pk>/", annotations.frame, name="frame"),
     path("uploads/", footage.uploads, name="uploads"),
-    path("uploads/<int:pk>/", footage.upload, name="upload"),
-    path("uploads/<int:pk>/finish/", footage.finish, name="finish-upload"),
-    path("uploads/<int:pk>/discard/", footage.discard, name="discard-upload"),
+    path("uploads/<id:pk>/", footage.upload, name="upload"),
+    path("uploads/<id:pk>/finish/", footage.finish, name="finish-upload"),
+    path("uploads/<id:pk>/discard/", footage.discard, name="discard-upload"),
     path("label/<task:task>/", annotations.label, name="label"),
     path("review/<task:task>/", annotations.review, name="review"),
     path("models/", training.models, name="models"),
-    path("models/<int:pk>/", training.model, name="model"),
-    path("models/<int:pk>/put-in-service/", training.put_in_service, name="put-in-service"),
-    path("models/<int:pk>/take-out-of-service/", training.take_out_of_service, name="take-out-of-service"),
-    path("jobs/<int:pk>/progress/", jobs.progress, name="job-progress"),
-    path("jobs/<int:pk>/cancel/", jobs.cancel, name="cancel-job"),
-    path("jobs/<int:pk>/retry/", jobs.retry, name="retry-job"),
+    path("models/<id:pk>/", training.model, name="model"),
+    path("models/<id:pk>/put-in-service/", training.put_in_service, name="put-in-service"),
+    path("models/<id:pk>/take-out-of-service/", training.take_out_of_service, name="take-out-of-service"),
+    path("jobs/<id:pk>/progress/", jobs.progress, name="job-progress"),
+    path("jobs/<id:pk>/cancel/", jobs.cancel, name="cancel-job"),
+    path("jobs/<id:pk>/retry/", jobs.retry, name="retry-job"),
     path("exports/", exchange.exports, name="exports"),
-    path("exports/<int:pk>/delete/", exchange.delete, name="delete-export"),
+    path("exports/<id:pk>/delete/", exchange.delete, name="delete-export"),
     path("sample/", sample.open_sample, name="open-sample"),
     path("sample/remove/", sample.remove_sample, name="remove-sample"),
 ]
@@ -66,7 +58,7 @@ urlpatterns = [
     path("setup/<slug:secret>/", entrance.setup, name="setup"),
     path("join/<slug:secret>/", entrance.join, name="join"),
     path("account/", entrance.account, name="account"),
-    path("account/tokens/<int:pk>/revoke/", entrance.revoke_token, name="revoke-token"),
-    path("farms/<int:farm_id>/", include(farm_pages)),
+    path("account/tokens/<id:pk>/revoke/", entrance.revoke_token, name="revoke-token"),
+    path("farms/<id:farm_id>/", include(farm_pages)),
     path("api/", include("webapp.rest.urls")),
 ]

@@ -1,7 +1,6 @@
 """Reading a lab's value and bringing it to the unit that charts use."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -21,6 +20,8 @@ def _into(unit: str, factors: dict[str, str]) -> dict[str, tuple[str, Decimal]]:
     return {reported: (unit, Decimal(factor)) for reported, factor in factors.items()}
 
 
+# As Chinese keyboards type digits and signs. Unicode's own normalising would also read 10² as 102.
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~"))}
 _MASS_IN_NG_PER_ML = {"ng/mL": "1", "µg/L": "1", "pg/mL": "0.001", "ng/L": "0.001"}
 
 # Reported unit -> (normal unit, factor). Molar factors follow from 272.38 g/mol (E2) and 314.47 g/mol (P4).
@@ -52,7 +53,7 @@ def read_measurement(analyte: str, text: str, unit: str) -> Measurement:
         raise RefusedError(
             message % {"analyte": analyte, "unit": unit, "units": ", ".join(UNITS[analyte])}, analyte
         )
-    parts = re.fullmatch(r"([<>]?)\s*([0-9]+|[0-9]*[.,][0-9]+)", unicodedata.normalize("NFKC", text).strip())
+    parts = re.fullmatch(r"([<>]?)\s*([0-9]+|[0-9]*[.,][0-9]+)", text.translate(_FULL_WIDTH).strip())
     if not parts:
         raise RefusedError(_("“%s” is not a result. Write it like 12.5, <0.2 or >40.") % text, analyte)
     comparator, number = parts.groups()

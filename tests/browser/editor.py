@@ -1,8 +1,29 @@
 """The label editor as a test drives it. Places are given in the frame's own pixels."""
 
 import re
+import uuid
 
 from playwright.sync_api import expect
+
+
+def label_url(api, frame):
+    return f"/farms/{api.farm}/label/{frame['task']}/?frame={frame['id']}"
+
+
+def waiting_frames(api, task):
+    """In the queue's order."""
+    return sorted(api.rows("frames/", task=task, state="waiting"), key=lambda frame: frame["id"])
+
+
+def stored_shapes(api, frame):
+    return api.get(f"frames/{frame['id']}/")["revision"]["shapes"]
+
+
+def save_elsewhere(api, frame, label):
+    """Replace an eye frame's label behind the editor's back."""
+    base = frame["revision"] and frame["revision"]["id"]
+    shapes = [{"label": label, "box": [10, 10, 20, 20]}]
+    api.post(f"frames/{frame['id']}/labels/", id=str(uuid.uuid4()), based_on=base, shapes=shapes)
 
 
 class EditorPage:
@@ -71,6 +92,19 @@ class EditorPage:
         for point in rest:
             self.page.mouse.move(*point, steps=3)
         self.page.mouse.up(button=button)
+        self.painted()
+
+    def touch(self, *fingers):
+        """Each finger goes from its first point to its second, all at once."""
+        device = self.page.context.new_cdp_session(self.page)
+        paths = [self.on_screen(finger) for finger in fingers]
+        for kind, share in (("touchStart", 0), *(("touchMove", step / 5) for step in range(1, 6))):
+            points = [
+                {"id": number, "x": x + share * (to_x - x), "y": y + share * (to_y - y)}
+                for number, ((x, y), (to_x, to_y)) in enumerate(paths)
+            ]
+            device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         self.painted()
 
     def draw_box(self, box, class_key):

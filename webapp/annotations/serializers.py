@@ -3,7 +3,7 @@ from rest_framework import serializers
 from labeling.annotations.models import PredictedObject, Prediction, Revision
 from labeling.annotations.shapes import MAX_SHAPES, SIDES
 from labeling.vocabulary import Task
-from webapp.rest.views import RowId
+from webapp.rest.fields import RowId
 
 
 class ClassSerializer(serializers.Serializer):

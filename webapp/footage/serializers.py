@@ -4,7 +4,7 @@ from labeling.footage.models import Frame
 from labeling.review.services import can_review
 from webapp.annotations.serializers import PrelabelsSerializer, RevisionSerializer
 from webapp.footage.links import picture_url
-from webapp.rest.views import ModelSerializer
+from webapp.rest.fields import ModelSerializer
 from webapp.review.serializers import ReviewSerializer
 
 FRAMES_IN_DETAIL = (

@@ -12,7 +12,8 @@ from labeling.accounts.roles import Action
 from labeling.errors import RefusedError
 from labeling.footage import uploads
 from labeling.footage.models import Upload, UploadFile
-from webapp.rest.views import FarmViewSet, ModelSerializer
+from webapp.rest.fields import ModelSerializer
+from webapp.rest.views import FarmViewSet
 
 
 class UploadSerializer(ModelSerializer):

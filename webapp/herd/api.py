@@ -10,8 +10,9 @@ from rest_framework.response import Response
 from labeling.herd.models import Camera, Pen, Pig
 from labeling.herd.pigs import PIG_FIELDS, find_pigs, save_pig
 from labeling.herd.places import save_camera, save_pen
+from webapp.rest.fields import FarmRow, ModelSerializer
 from webapp.rest.protocol import ByName
-from webapp.rest.views import FarmRow, FarmViewSet, ModelSerializer
+from webapp.rest.views import FarmViewSet
 from webapp.review.serializers import HormonesSerializer, TimelineSerializer
 
 

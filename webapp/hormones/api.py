@@ -11,8 +11,9 @@ from labeling.herd.models import Pig
 from labeling.hormones.models import LabResult
 from labeling.hormones.services import Reading, record_draw, withdraw_result
 from labeling.hormones.units import Analyte
+from webapp.rest.fields import FarmRow, Moment
 from webapp.rest.filters import IdFilter
-from webapp.rest.views import FarmRow, FarmViewSet
+from webapp.rest.views import FarmViewSet
 
 
 class ResultSerializer(serializers.ModelSerializer):
@@ -32,7 +33,7 @@ class ReadingSerializer(serializers.Serializer):
     unit = serializers.CharField(max_length=20)
 
 
-class DateOrTimeField(serializers.DateTimeField):
+class DateOrTimeField(Moment):
     def to_internal_value(self, value: Any) -> date | datetime:  # type: ignore[override]
         try:
             return date.fromisoformat(value)

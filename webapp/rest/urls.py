@@ -3,6 +3,7 @@ from django.views.generic import RedirectView, TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
+from webapp import converters  # noqa: F401
 from webapp.accounts import api as accounts
 from webapp.annotations.api import QueueViewSet
 from webapp.exchange.api import ExportViewSet
@@ -39,6 +40,6 @@ urlpatterns = [
     path("docs/", TemplateView.as_view(template_name="api_docs.html"), name="docs"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("", include(site.urls)),
-    path("farms/<int:farm_id>/", include(farm.urls)),
+    path("farms/<id:farm_id>/", include(farm.urls)),
     re_path(r"^.+/$", no_such_address),
 ]

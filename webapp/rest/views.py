@@ -13,7 +13,7 @@ from webapp.access import enter_farm
 
 
 class ViewSet(viewsets.GenericViewSet):
-    lookup_value_converter = "int"
+    lookup_value_converter = "id"
 
     def sent(self, kind: type[serializers.BaseSerializer] | None = None, **options: Any) -> dict[str, Any]:
         """The request's body, checked by the view's own serializer unless another is named."""
@@ -51,23 +51,3 @@ class FarmViewSet(ViewSet):
     def changed(self, row: Any, fields: list[str]) -> dict[str, Any]:
         """For PATCH: the row's present values, overlaid with those sent."""
         return {name: getattr(row, name) for name in fields} | self.sent(partial=True)
-
-
-class RowId(serializers.IntegerField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(min_value=1, max_value=2**53, **options)
-
-
-class FarmRow(serializers.PrimaryKeyRelatedField):
-    """The id of one of this farm's rows."""
-
-    def get_queryset(self) -> QuerySet[Any]:
-        rows: Any = super().get_queryset()
-        return rows.filter(farm=self.context["member"].farm)
-
-    def to_internal_value(self, data: Any) -> Any:
-        return super().to_internal_value(RowId().run_validation(data))
-
-
-class ModelSerializer(serializers.ModelSerializer):
-    serializer_related_field = FarmRow

@@ -36,6 +36,8 @@ export class Gestures {
     on("pointercancel", (event) => this.release(event, "cancel"));
     on("pointerleave", () => (this.hover = null));
     on("contextmenu", (event) => event.preventDefault());
+    // Or Chromium takes a quick stroke for a fling, and spends the next tap, on a class's button, on stopping it.
+    on("touchmove", (event) => event.cancelable && event.preventDefault());
     on("wheel", (event) => this.wheel(event));
   }
 

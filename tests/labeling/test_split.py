@@ -1,0 +1,54 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from labeling.training.split import TEST, TRAIN, GroupedFrame, split_frames
+
+GROUPS = st.frozensets(st.sampled_from([f"pig:{number}" for number in range(15)]), min_size=1, max_size=2)
+HERDS = st.lists(GROUPS | st.sampled_from("abcdefgh").map(frozenset), max_size=40)
+
+
+def frames_of(groups, classes=frozenset({"eye"})):
+    return [GroupedFrame(number, frozenset(its_groups), classes) for number, its_groups in enumerate(groups)]
+
+
+def groups_on(side, frames, split):
+    return {group for frame in frames if split.frames.get(frame.id) == side for group in frame.groups}
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(HERDS, HERDS)
+def test_no_group_is_on_both_sides_and_none_moves_as_the_herd_grows(earlier, later):
+    first = split_frames(frames_of(earlier), {})
+    stored = first.new_groups if first else {}
+    frames = frames_of(earlier + later)
+    if second := split_frames(frames, stored):
+        sides = {side: groups_on(side, frames, second) for side in (TRAIN, TEST)}
+        assert not sides[TRAIN] & sides[TEST]
+        assert all(stored.get(group, side) == side for side, groups in sides.items() for group in groups)
+    else:
+        assert not first
+
+
+def test_about_a_fifth_is_kept_back():
+    split = split_frames(frames_of([{f"pig:{number % 20}"} for number in range(100)]), {})
+    assert list(split.frames.values()).count(TEST) == 20
+
+
+def test_two_groups_are_too_few():
+    assert split_frames(frames_of([{"a"}] * 8 + [{"b"}] * 2), {}) is None
+
+
+def test_a_frame_that_would_join_the_sides_is_left_out():
+    split = split_frames(frames_of([{"a"}, {"b"}, {"a", "b"}]), {"a": TRAIN, "b": TEST})
+    assert split.frames == {0: TRAIN, 1: TEST}
+
+
+def test_the_only_examples_of_a_class_are_never_kept_back():
+    for rare in range(10):
+        frames = [
+            GroupedFrame(
+                number, frozenset({str(number)}), frozenset({"rare" if number == rare else "common"})
+            )
+            for number in range(10)
+        ]
+        assert split_frames(frames, {}).frames[rare] == TRAIN

@@ -1,0 +1,167 @@
+import io
+import json
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+from django.core.files.base import ContentFile
+from PIL import ExifTags, Image
+
+from labeling.errors import RefusedError
+from labeling.footage import uploads
+from labeling.footage.models import Frame
+from labeling.footage.pixels import read_pixels
+from labeling.storage import local_path
+from tests.farm import eye, label, upload_files, work
+from tests.inference.real_data import real_data
+from tests.pictures import new_jpeg
+
+OUTLINE = [[5, 5, 30, 5, 30, 25, 5, 25]]
+
+
+def coco(*names, empty=(), **annotation):
+    images = [
+        {"id": number, "file_name": name, "group": "day 1"} for number, name in enumerate([*names, *empty])
+    ]
+    shape = {"category_id": 1, "bbox": [5, 5, 25, 20], "segmentation": OUTLINE} | annotation
+    annotations = [{"id": number, "image_id": number, **shape} for number in range(len(names))]
+    return json.dumps(
+        {"images": images, "annotations": annotations, "categories": [{"id": 1, "name": "pig"}]}
+    ).encode()
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def problems(upload):
+    return dict(upload.files.exclude(problem="").values_list("path", "problem"))
+
+
+def photo(clock=None, orientation=1):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    if clock:
+        exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = clock
+    return new_jpeg(exif=exif)
+
+
+@pytest.mark.parametrize("pack", [lambda files: files, lambda files: {"all.zip": zipped(files)}])
+def test_a_folder_or_zip_brings_its_labels_and_groups(vet, pack):
+    files = {"set/a.jpg": new_jpeg(), "set/b.jpg": new_jpeg(), "set/annotations.json": coco("a.jpg")}
+    upload = upload_files(vet, "tags", pack(files | {"set/.DS_Store": b"x"}), class_map={"pig": "tag-lost"})
+    labelled, waiting = Frame.objects.order_by("name")
+    assert (upload.state, problems(upload), waiting.state) == ("done", {}, "waiting")
+    assert (labelled.state, labelled.group) == ("labelled", "day 1")
+    [shape] = labelled.label.shapes
+    assert (shape["label"], shape["box"], shape["provenance"]) == ("tag-lost", [5, 5, 25, 20], "imported")
+    assert not local_path(upload.folder).exists()
+
+
+def test_each_bad_file_is_named_with_its_cause_and_the_rest_goes_on(vet):
+    bad = {
+        "cut.jpg": (new_jpeg((400, 400))[:900], "damaged or cut off"),
+        "words.png": (b"hello", "is not a JPEG, PNG"),
+        "empty.jpg": (b"", "is not a JPEG, PNG"),
+        "notes.txt": (b"hello", "is not an image"),
+        "broken.json": (b'{"images": [', "JSON"),
+        "half.zip": (zipped({"a.jpg": new_jpeg()})[:100], "cut off"),
+        "bomb.zip": (zipped({"a.jpg": bytes(300 * 2**20)}), "would unpack to 300 MB"),
+        "elsewhere.json": (coco("absent.jpg"), "absent.jpg"),
+    }
+    files = {name: content for name, (content, _cause) in bad.items()}
+    told = problems(upload_files(vet, "eyes", files | {"good.jpg": new_jpeg()}))
+    assert Frame.objects.get().name == "good.jpg"
+    assert told.keys() == bad.keys()
+    for name, (_content, cause) in bad.items():
+        assert name in told[name]
+        assert cause in told[name]
+
+
+def test_a_name_in_a_zip_never_becomes_a_place_on_disk(vet, settings):
+    upload_files(vet, "eyes", {"a.zip": zipped({"../../../../escaped.jpg": new_jpeg()})})
+    assert Frame.objects.count() == 1
+    assert not list(settings.DATA_DIR.rglob("escaped.jpg"))
+
+
+def test_nothing_is_added_until_every_class_is_matched(vet):
+    upload = upload_files(vet, "tags", {"a.jpg": new_jpeg(), "a.json": coco("a.jpg")})
+    assert (upload.state, upload.classes, Frame.objects.count()) == ("mapping", [["pig", 1]], 0)
+    for class_map in ({}, {"pig": "mid-estrus"}):
+        with pytest.raises(RefusedError, match="pig"):
+            uploads.map_classes(vet, upload, class_map=class_map)
+    uploads.discard_upload(vet, upload)
+    assert not local_path(upload.folder).exists()
+
+
+@pytest.mark.parametrize(("is_labelled", "state"), [(False, "waiting"), (True, "labelled")])
+def test_an_image_without_objects_is_empty_only_if_a_person_says_so(vet, is_labelled, state):
+    files = {"a.jpg": new_jpeg(), "b.jpg": new_jpeg(), "a.json": coco("a.jpg", empty=["b.jpg"])}
+    upload_files(vet, "eyes", files, class_map={"pig": "not-estrus"}, empty_is_labelled=is_labelled)
+    assert Frame.objects.get(name="b.jpg").state == state
+
+
+def test_boxes_are_not_passed_off_as_masks(vet):
+    files = {"a.jpg": new_jpeg(), "a.json": coco("a.jpg", segmentation=[])}
+    upload = upload_files(vet, "tags", files, class_map={"pig": "tagged"})
+    assert "only a box" in problems(upload)["a.jpg"]
+    assert Frame.objects.get().state == "waiting"
+
+
+def test_an_import_never_overwrites_a_persons_label(vet):
+    picture = new_jpeg()
+    upload_files(vet, "eyes", {"a.jpg": picture, "copy.jpg": picture})
+    own = label(vet, Frame.objects.get(), eye())
+    again = upload_files(
+        vet, "eyes", {"a.jpg": picture, "a.json": coco("a.jpg")}, class_map={"pig": "unreadable"}
+    )
+    assert Frame.objects.get().label == own
+    assert "already has a label" in problems(again)["a.jpg"]
+
+
+def test_files_sent_again_after_a_break_count_once(vet):
+    upload, picture = uploads.start_upload(vet, task="eyes"), new_jpeg()
+    for _ in range(2):
+        uploads.add_files(vet, upload, [("a.jpg", ContentFile(picture))])
+    uploads.finish_upload(vet, upload)
+    work()
+    assert upload.files.get().outcome == "added"
+
+
+def test_a_turned_photo_is_stored_upright(vet):
+    upload_files(vet, "eyes", {"a.jpg": photo(orientation=6)})
+    frame = Frame.objects.get()
+    assert (frame.width, frame.height) == read_pixels(frame).size == (48, 64)
+    assert Image.open(local_path(frame.image_key)).size == (48, 64)
+
+
+@pytest.mark.parametrize(
+    ("clock", "expected"),
+    [
+        ("2026:07:01 12:00:00", datetime(2026, 7, 1, 10, tzinfo=UTC)),
+        ("2026:10:25 02:30:00", None),  # the clocks repeat this hour
+        ("2000:01:01 00:00:07", None),
+        ("0000:00:00 00:00:00", None),
+        (None, None),
+    ],
+)
+def test_a_frames_time_is_known_or_unknown_and_never_a_guess(vet, clock, expected):
+    upload_files(vet, "eyes", {"a.jpg": photo(clock)})
+    frame = Frame.objects.get()
+    assert (frame.taken_at, frame.time_origin) == (expected, "exif" if expected else "")
+
+
+def test_a_real_coco_folder_comes_in_whole(vet):
+    folder = real_data("pens-crowded/train")
+    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.*")}
+    upload = upload_files(vet, "tags", files, class_map={"standing": "tagged", "lying": "tag-lost"})
+    theirs = json.loads(files["annotations.json"])
+    assert problems(upload) == {}
+    assert {frame.name: frame.group for frame in Frame.objects.all()} == {
+        image["file_name"]: image["group"] for image in theirs["images"]
+    }
+    assert sum(len(frame.label.shapes) for frame in Frame.objects.all()) == len(theirs["annotations"])

@@ -1,0 +1,55 @@
+from types import SimpleNamespace
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from labeling.accounts.invitations import invite
+from labeling.exchange.services import start_export
+from labeling.herd.pigs import save_pig
+from labeling.herd.places import save_camera, save_pen
+from labeling.hormones.services import Reading, record_draw
+from tests.farm import add_frame, add_member, add_model, add_prelabel, eye, label, upload_files, work
+from tests.pictures import new_jpeg
+
+
+@pytest.fixture
+def client_of():
+    def client_of(member, **options):
+        client = Client(**options)
+        client.force_login(member.user)
+        return client
+
+    return client_of
+
+
+@pytest.fixture
+def stock():
+    """Adds one row of every kind to an admin's farm, and returns them by the names that URLs use."""
+
+    def stock(admin, name="A1"):
+        pen = save_pen(admin, name=name)
+        camera, pig = save_camera(admin, name=name, pen=pen), save_pig(admin, name=name, breed=name, pen=pen)
+        readings = [Reading("E2", "30", "pmol/L")]
+        [result] = record_draw(admin, pig, drawn=timezone.now(), readings=readings, assay=name)
+        colleague, model = add_member(admin.farm, "labeller"), add_model(admin.farm)
+        frame = add_frame(admin.farm, name=name, pig=pig, camera=camera, taken_at=timezone.now())
+        add_prelabel(frame, model, eye())
+        label(colleague, frame, eye())
+        export = start_export(admin, task="eyes")
+        work()
+        return SimpleNamespace(
+            pen=pen,
+            camera=camera,
+            pig=pig,
+            result=result,
+            frame=frame,
+            model=model,
+            export=export,
+            job=export.job,
+            member=colleague,
+            invitation=invite(admin, name=name, roles=["viewer"])[0],
+            upload=upload_files(admin, "eyes", {f"{name}.jpg": new_jpeg(), f"{name}.txt": b""}),
+        )
+
+    return stock

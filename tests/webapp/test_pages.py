@@ -1,0 +1,116 @@
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from labeling.accounts.models import User
+from labeling.herd.pigs import save_pig
+from labeling.hormones.models import LabResult
+from tests.farm import add_frame, add_member, eye, label
+from tests.webapp.routes import farm_addresses
+
+MARKUP = "<i>'\"&{{ 7 }}"
+
+
+def queries_for(client, address):
+    with CaptureQueriesContext(connection) as queries:
+        response = client.get(address)
+    return len(queries) if response.status_code == 200 else None
+
+
+def test_no_page_or_list_asks_more_of_the_database_as_the_farm_grows(admin, stock, client_of):
+    rows, client = stock(admin), client_of(admin)
+    addresses = [address for address, _has_id in farm_addresses(admin.farm, rows)]
+    client.get(f"/farms/{admin.farm_id}/")
+    small = {address: queries_for(client, address) for address in addresses}
+    for name in "BCD":
+        stock(admin, name)
+        label(admin, add_frame(admin.farm, pig=rows.pig, taken_at=rows.frame.taken_at), eye())
+    assert {address: queries_for(client, address) for address in addresses} == small
+    assert sum(count is not None for count in small.values()) > 40
+
+
+@pytest.mark.parametrize(
+    ("path", "count"),
+    [("", 14), ("pigs/", 10), ("frames/", 6), ("results/", 6), ("models/", 11), ("label/eyes/", 4)],
+)
+def test_query_counts_of_daily_pages(admin, stock, client_of, path, count):
+    stock(admin)
+    client = client_of(admin)
+    client.get(f"/farms/{admin.farm_id}/")
+    assert queries_for(client, f"/farms/{admin.farm_id}/{path}") == count
+
+
+def test_names_stay_text_on_every_page(admin, stock, client_of):
+    admin.farm.name = MARKUP
+    admin.farm.save()
+    rows, client = stock(admin, MARKUP), client_of(admin)
+    User.objects.update(name=MARKUP)
+    for address, _has_id in farm_addresses(admin.farm, rows):
+        if not address.startswith("/api") and (page := client.get(address)).status_code == 200:
+            assert "<i>" not in page.text, address
+
+
+@pytest.mark.parametrize(
+    ("role", "steps"),
+    [
+        ("veterinarian", ["Train a first model", "Label 1 frame", "Add your pigs, pens and cameras"]),
+        ("labeller", ["Label 1 frame"]),
+        ("reviewer", ["Review 10 labels"]),
+        ("viewer", ["Look through the herd"]),
+    ],
+)
+def test_the_home_page_tells_each_role_what_to_do(vet, client_of, role, steps):
+    add_frame(vet.farm)
+    for _ in range(10):
+        label(vet, add_frame(vet.farm), eye())
+    page = client_of(add_member(vet.farm, role)).get(f"/farms/{vet.farm_id}/")
+    assert [step.title for step in page.context["steps"]] == steps
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"pig": "Z9"}, "No pig wears the tag Z9"),
+        ({"P4": "high"}, "“high” is not a result"),
+        ({"date": "2026-03-29", "time": "02:30"}, "may be ambiguous or it may not exist"),
+        ({"date": "0001-01-01", "time": "00:10"}, "too long ago"),
+        ({"E2": ""}, "Enter at least one result"),
+    ],
+)
+def test_a_refused_draw_says_why_and_keeps_what_was_typed(vet, client_of, change, message):
+    save_pig(vet, name="A1")
+    units = {"E2_unit": "pg/mL", "P4_unit": "ng/mL", "LH_unit": "ng/mL"}
+    typed = {"pig": "A1", "date": "2026-03-10", "E2": "31.5", "assay": "Kit 7", **units, **change}
+    page = client_of(vet).post(f"/farms/{vet.farm_id}/results/", typed)
+    assert message in page.text
+    assert 'value="Kit 7"' in page.text
+    assert not LabResult.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "query", ["page=abc", "page=999", "pig=x", "pig=" + "9" * 30, "frame=x", "search=%00"]
+)
+def test_an_odd_query_string_is_no_server_error(admin, client_of, query):
+    client = client_of(admin)
+    for path in ("pigs/", "frames/", "results/", "label/eyes/", "pigs/options/"):
+        assert client.get(f"/farms/{admin.farm_id}/{path}?{query}").status_code in {200, 404}
+
+
+def test_there_is_no_way_in_without_a_link(db):
+    client = Client()
+    assert "Open the link that Sowsight printed" in client.get("/", follow=True).text
+    assert [client.get(f"/{way}/guess/").status_code for way in ("setup", "join")] == [404, 404]
+
+
+def test_a_large_body_is_refused_before_it_is_read(db):
+    assert Client().post("/login/", CONTENT_LENGTH=str(21 * 2**20)).status_code == 413
+
+
+def test_an_id_too_long_for_the_database_is_not_found(admin, client_of):
+    for address in (
+        f"/farms/{10**30}/",
+        f"/api/farms/{10**30}/pigs/",
+        f"/farms/{admin.farm_id}/pigs/{10**30}/",
+    ):
+        assert client_of(admin).get(address).status_code == 404
