@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.contrib.auth.password_validation import validate_password
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from labeling.accounts.farms import check_roles, check_time_zone
 from labeling.accounts.models import Farm, Invitation, Member, User
+from labeling.accounts.passwords import set_password
 from labeling.accounts.roles import Action, Role
 from labeling.accounts.tokens import hash_secret, new_secret
 from labeling.errors import RefusedError, refusing_duplicates
@@ -97,11 +96,7 @@ def _use_up(secret: str, *, for_setup: bool) -> Invitation:
 
 def _create_user(person: NewUser) -> User:
     user = User(username=User.normalize_username(person.username), name=person.name)
-    try:
-        validate_password(person.password, user)
-    except ValidationError as error:
-        raise RefusedError(" ".join(error.messages), "password") from None
-    user.set_password(person.password)
+    set_password(user, person.password)
     with refusing_duplicates(_("Someone already logs in with this. If it is you, log in first."), "username"):
         user.save()
     return user

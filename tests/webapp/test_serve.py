@@ -1,6 +1,9 @@
 import json
+import os
+import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import httpx
@@ -9,6 +12,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from tests.pictures import new_jpeg
 from tests.running_site import PASSWORD, running_site
 
 
@@ -18,10 +22,10 @@ def admin(tmp_path_factory):
         yield site.set_up()
 
 
-def listen(api, username, origin=None, farm=None):
+def listen(api, username, origin=None, farm=None, password=PASSWORD):
     site = api.site
     with httpx.Client(base_url=site.url, trust_env=False) as browser:
-        form = {"username": username, "password": PASSWORD}
+        form = {"username": username, "password": password}
         browser.post(
             "/login/", data=form | {"csrfmiddlewaretoken": browser.get("/login/").cookies["sowsight_csrf"]}
         )
@@ -30,9 +34,17 @@ def listen(api, username, origin=None, farm=None):
     return connect(address, origin=origin or site.url, additional_headers=cookie, proxy=None)
 
 
-def run_command(environment, *arguments):
+def run_command(environment, *arguments, typed=None):
     command = [sys.executable, "-m", "webapp", *arguments]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+    return subprocess.run(
+        command,
+        env=environment,
+        input=typed,
+        capture_output=True,
+        text=True,
+        timeout=60,
+        start_new_session=True,
+    )
 
 
 def test_a_workers_progress_reaches_an_open_page(admin):
@@ -90,9 +102,28 @@ def test_a_bad_start_ends_with_one_sentence(admin, tmp_path):
         (["serve"], {"DATABASE_URL": f"postgresql:///farm?host={tmp_path}"}, "database cannot be opened"),
         (["serve"], {"REDIS_URL": "localhost"}, "REDIS_URL"),
         (["serve"], {"SOWSIGHT_DATA": str(site.log_path)}, "log.txt"),
+        (["password", "nobody"], {}, "Nobody logs in as"),
         (["worker", "--queue", "fast"], {}, "no queue called"),
         (["worker"], elsewhere | {"DATABASE_URL": ""}, "run `sowsight serve` first"),
     ]:
         outcome = run_command(site.environment | settings, *arguments)
         assert (outcome.returncode, len(outcome.stderr.splitlines())) == (1, 1), outcome.stderr
         assert cause in outcome.stderr
+
+
+def test_the_operator_can_replace_a_forgotten_password(admin):
+    admin.add_member("forgetful", "viewer")
+    outcome = run_command(admin.site.environment, "password", "Forgetful", typed="a fresh trough\n" * 2)
+    assert outcome.returncode == 0, outcome.stderr
+    with listen(admin, "forgetful", password="a fresh trough") as socket:
+        assert socket.response.status_code == 101
+
+
+def test_the_manuals_example_runs(admin, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    (tmp_path / "eye.jpg").write_bytes(new_jpeg())
+    environment = os.environ | {"SITE": admin.site.url, "TOKEN": admin.token, "NO_PROXY": "*"}
+    code = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
+    subprocess.run([sys.executable, "-c", code], env=environment, cwd=tmp_path, check=True, timeout=60)
+    [eye] = json.loads(zipfile.ZipFile(tmp_path / "eyes.zip").read("annotations.json"))["annotations"]
+    assert (eye["bbox"], eye["attributes"]["pig"]) == ([10, 10, 26, 14], "S-17")

@@ -6,12 +6,14 @@ import click
 
 from inference.errors import InputError
 from webapp.cli.models import predict, train
+from webapp.cli.password import password
 from webapp.cli.serve import serve
 from webapp.cli.worker import worker
 
 
 @click.group(
-    commands=[serve, worker, train, predict], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[serve, worker, password, train, predict],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="sowsight")
 def sowsight() -> None:

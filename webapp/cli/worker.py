@@ -9,7 +9,7 @@ import warnings
 import click
 
 from inference.errors import InputError
-from webapp.cli.site import load_site
+from webapp.cli.site import load_site, require_current_database
 
 
 @click.command()
@@ -24,8 +24,6 @@ def worker(queues: tuple[str, ...], supervised: bool) -> None:
 
     from celery.exceptions import SecurityWarning
     from celery.signals import worker_shutting_down
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
 
     from labeling.jobs.celery import app
     from labeling.jobs.kinds import QUEUES
@@ -33,9 +31,7 @@ def worker(queues: tuple[str, ...], supervised: bool) -> None:
 
     if unknown := [name for name in queues if name not in QUEUES]:
         raise InputError(f'There is no queue called "{unknown[0]}"; choose from: {", ".join(QUEUES)}.')
-    migrations = MigrationExecutor(connection)
-    if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
-        raise InputError("The database is not ready for this version; run `sowsight serve` first.")
+    require_current_database()
     queues = tuple(dict.fromkeys(queues)) or QUEUES
     name = f"{os.getpid()}@{socket.gethostname()}"
 
