@@ -163,6 +163,15 @@ def test_prelabels_arrive_live_and_are_approved_corrected_or_rejected(editor, sa
     ]
     editor.move_on("a")
     assert (editor.frame_id, editor.proposals.count()) == (frame["id"], 0)
+    seen = sample.site.run_python(
+        "from labeling.footage.models import Frame\n"
+        f"label = Frame.objects.get(pk={frame['id']}).label\n"
+        "print(label.hormones_visible, label.prelabels_visible)"
+    )
+    assert seen.split() == ["True", "True"]
+
+    editor.open(f"/farms/{sample.farm}/review/eyes/?frame={frame['id']}")
+    expect(editor.objects).to_contain_text(["as pre-labelled", "corrected", "as pre-labelled"])
 
 
 def test_a_held_key_approves_one_frame_and_the_next_needs_no_network(editor, sample):

@@ -87,6 +87,17 @@ def test_dragging_zooms_every_row_and_all_brings_the_whole_back(page, sample):
     assert gap() == pytest.approx(whole, abs=1)
 
 
+def test_earlier_models_are_folded_away_and_new_predictions_appear_live(page, sample):
+    label = open_pig(page, sample, "S-104")["labels"][0]
+    for _model in range(3):
+        add_prelabels(sample.site, {label["frame"]: [{"label": "unreadable", "score": 0.5, "box": [1, 1, 9, 9]}]})
+    lanes = page.get_by_role("heading", name="Eyes model")
+    expect(lanes).to_have_count(2)
+
+    page.get_by_role("button", name="Show earlier models").click()
+    expect(lanes).to_have_count(3)
+
+
 def test_a_first_result_appears_without_reloading_and_claims_no_time_it_lacks(page, sample):
     pig = sample.post("pigs/", name="Newcomer")
     open_pig(page, sample, "Newcomer")

@@ -7,6 +7,7 @@ import { toSeconds } from "./time";
 import type { LabelClass, Sighting, Timeline } from "./types";
 
 const ROOM_FOR_ROW_NAMES = 560;
+const NEWEST_MODELS = 2; // of each task; a farm that retrains often would otherwise scroll past dozens
 
 const root = part("timeline");
 const { url = "", pages = "" } = root.dataset;
@@ -14,22 +15,31 @@ const classes = readJson<LabelClass[]>("timeline-classes");
 const namedRows = root.clientWidth >= ROOM_FOR_ROW_NAMES;
 let axis: TimeAxis | undefined;
 let latestRequest = 0;
+let allModels = false;
+let drawn = "";
 
-function drawLanes(axis: TimeAxis, { labels, predictions }: Timeline): void {
-  const models = new Map(predictions.map(({ model, model_name }) => [model, model_name]));
-  const sources: [string, Sighting[]][] = [...models]
+/** Each model's name and predictions, the newest model first. */
+function byModel(predictions: Timeline["predictions"]): [string, Sighting[]][] {
+  return [...new Map(predictions.map(({ model, model_name }) => [model, model_name]))]
     .sort(([a], [b]) => b - a)
     .map(([id, name]) => [name, predictions.filter(({ model }) => model === id)]);
+}
+
+function drawLanes(axis: TimeAxis, { labels, predictions }: Timeline): void {
   const legend = new Set<LabelClass>();
+  part("earlier-models").hidden = true;
   for (const task of new Set(classes.map(({ task }) => task))) {
-    const ofTask = classes.filter((each) => each.task === task);
-    for (const [title, all] of [[word("labels"), labels] as const, ...sources]) {
-      const sightings = all.filter((sighting) => sighting.task === task);
-      if (sightings.length === 0) continue;
-      const note = word(`${all === labels ? "labelled" : "predicted"}-${task}`);
-      drawLane(part("rows"), axis, { title, note, sightings, classes: ofTask, pages, namedRows });
-      ofTask.forEach((each) => legend.add(each));
-    }
+    const ofTask = <Item extends { task: string }>(items: Item[]): Item[] => items.filter((item) => item.task === task);
+    const addLane = (title: string, note: string, sightings: Sighting[]): void => {
+      if (sightings.length === 0) return;
+      drawLane(part("rows"), axis, { title, note, sightings, classes: ofTask(classes), pages, namedRows });
+      ofTask(classes).forEach((each) => legend.add(each));
+    };
+    addLane(word("labels"), word(`labelled-${task}`), ofTask(labels));
+    byModel(ofTask(predictions)).forEach(([name, sightings], age) => {
+      if (allModels || age < NEWEST_MODELS) addLane(name, word(`predicted-${task}`), sightings);
+      else part("earlier-models").hidden = false;
+    });
   }
   part("legend").replaceChildren(...(namedRows ? [] : [...legend].map(legendItem)));
 }
@@ -65,7 +75,10 @@ async function load(): Promise<void> {
   if (request !== latestRequest) return;
   part("failed").hidden = timeline !== null;
   root.removeAttribute("aria-busy");
-  if (timeline) draw(timeline);
+  // Most of a farm's news is about other pigs, and redrawing would close the tip that is being read.
+  const text = JSON.stringify([timeline, allModels]);
+  if (timeline && text !== drawn) draw(timeline);
+  drawn = text;
 }
 
 const actions = {
@@ -75,7 +88,11 @@ const actions = {
   wider: () => axis?.zoom(0.5),
   whole: () => axis?.reset(),
   reload: () => void load(),
+  "earlier-models"() {
+    allModels = true;
+    void load();
+  },
 };
 for (const [name, act] of Object.entries(actions)) part(name).addEventListener("click", act);
-document.addEventListener("sowsight:results", actions.reload);
+for (const topic of ["results", "prelabels"]) document.addEventListener(`sowsight:${topic}`, actions.reload);
 void load();

@@ -35,6 +35,7 @@ export type Shapes = readonly Shape[];
 export interface Revision {
   id: string;
   author: string | null;
+  source: "editor" | "import" | "simulated";
   created_at: string;
   finished: boolean;
   shapes: Shapes;

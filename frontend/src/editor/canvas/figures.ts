@@ -47,7 +47,7 @@ export function shapeFigure(shape: Shape, scale: number, look: Look): Figure {
       if (look.selected || !shape.mask) {
         // An unbroken white edge picks the selected pig out of a crowd.
         context.setLineDash(shape.mask ? [] : dashes);
-        context.setAttr("strokeStyle", shape.mask ? WHITE : HALO);
+        context.setAttr("strokeStyle", shape.mask && shape.label ? WHITE : HALO);
         context.setAttr("lineWidth", width + 2 / scale);
         context.stroke(path);
       }

@@ -11,14 +11,15 @@ import { explain, say } from "./messages";
 export function mountFrameBar(editor: Editor, toolbox: Toolbox, session: Session): void {
   const onFrame = whenChanged();
   const onOpen = whenChanged();
+  const onSituation = whenChanged();
   editor.watch(() => {
     const { draft, config } = editor;
     const { remaining } = session.queue;
     onFrame([draft?.frame], () => describeFrame(editor));
     onOpen([draft?.frame.id], () => {
       history.replaceState(null, "", draft ? `?frame=${draft.frame.id}` : location.pathname);
-      say("");
     });
+    onSituation([draft?.frame.id, editor.unclassed?.id, toolbox.outlining], () => say(""));
     show("remaining", remaining === null ? "" : word("remaining", { count: remaining }));
     show("hint", hint(editor, toolbox));
     part("editor").dataset.phase = session.phase;
@@ -53,7 +54,7 @@ function describeFrame({ draft, config }: Editor): void {
   const { revision, prelabels } = frame ?? {};
   let source = draft?.sawPrelabels && prelabels ? word("from-model", { name: prelabels.model_name }) : "";
   if (revision?.author && !draft?.touched) {
-    source = word("from-person", {
+    source = word(revision.source === "import" ? "from-import" : "from-person", {
       name: revision.author,
       time: formatMoment(revision.created_at, config.time_zone),
     });

@@ -14,7 +14,12 @@ export function mountObjects(editor: Editor, toolbox: Toolbox, pigs: Pigs): void
     const { draft } = editor;
     const item = clone("object-row");
     const score = draft?.isProposal(shape) ? draft.confidence(shape) : undefined;
-    const details = [shape.side !== "unknown" && word(`side-${shape.side}`), shape.pig && pigs.name(shape.pig)];
+    const details = [
+      shape.side !== "unknown" && word(`side-${shape.side}`),
+      shape.pig && pigs.name(shape.pig),
+      // A reviewer should know what was only waved through.
+      editor.config.mode !== "label" && shape.prelabel !== null && word(`prelabel-${shape.provenance}`),
+    ];
     item.dataset.class = shape.label;
     item.classList.toggle("proposal", score !== undefined);
     show("number", String(index + 1), item);

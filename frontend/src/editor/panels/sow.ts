@@ -77,6 +77,9 @@ export function mountSow(editor: Editor, session: Session, api: Api, pigs: Pigs)
     correct({ taken_at: timeInput.value || null }).catch(report);
     (document.activeElement as HTMLElement | null)?.blur();
   });
+  timeForm.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") timeForm.hidden = true;
+  });
   document.addEventListener("sowsight:results", () => {
     fetched.clear();
     void drawCurves(currentPig(), editor.draft?.frame.taken_at ?? null);

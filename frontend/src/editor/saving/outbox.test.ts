@@ -30,7 +30,7 @@ class Server {
     }
     if (fault === "answer-lost") throw new TypeError("Failed to fetch");
     if (head && this.revisions.get(body.id)?.conflicted) {
-      throw new ApiError(409, { theirs: { ...head, author: "Other", created_at: "" } });
+      throw new ApiError(409, { theirs: { ...head, author: "Other", source: "editor", created_at: "" } });
     }
   }
 
