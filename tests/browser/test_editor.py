@@ -128,6 +128,19 @@ def test_masks_are_outlined_cut_painted_and_erased_to_the_pixel(editor, sample):
     assert (painted["label"], painted["box"], painted["pig"]) == ("tagged", [484, 384, 132, 32], None)
 
 
+def test_keys_are_text_in_a_dialog_and_commands_the_moment_it_closes(editor, sample):
+    open_waiting(editor, sample, "eyes")
+    editor.draw_box((400, 200, 30, 24), "1")
+    editor.press("i", "3")
+    assert editor.labels == ["not-estrus"]
+
+    editor.part("pig-search").evaluate("""field => {
+        field.closest("dialog").close();
+        field.dispatchEvent(new KeyboardEvent("keydown", {key: "2", bubbles: true}));
+    }""")
+    assert editor.labels == ["pre-estrus"]
+
+
 def test_an_open_outline_is_not_left_behind(editor, sample):
     frame = open_waiting(editor, sample, "tags")
     editor.click((100, 100), (300, 100), (300, 250), (50, 400))

@@ -89,8 +89,9 @@ def test_dragging_zooms_every_row_and_all_brings_the_whole_back(page, sample):
 
 def test_earlier_models_are_folded_away_and_new_predictions_appear_live(page, sample):
     label = open_pig(page, sample, "S-104")["labels"][0]
+    found = {"label": "unreadable", "score": 0.5, "box": [1, 1, 9, 9]}
     for _model in range(3):
-        add_prelabels(sample.site, {label["frame"]: [{"label": "unreadable", "score": 0.5, "box": [1, 1, 9, 9]}]})
+        add_prelabels(sample.site, {label["frame"]: [found]})
     lanes = page.get_by_role("heading", name="Eyes model")
     expect(lanes).to_have_count(2)
 

@@ -74,7 +74,9 @@ export function mountControls(
   };
 
   document.addEventListener("keydown", (event) => {
-    const target = event.target as HTMLElement;
+    // A field that has just been closed keeps the focus until the next paint, but must not swallow keys.
+    const focused = event.target as HTMLElement;
+    const target = focused.checkVisibility() ? focused : document.body;
     const pressed = chord(event);
     if (root.querySelector("dialog[open]") || target.closest("input, textarea, select")) return;
     if (BROWSER_KEYS.includes(pressed) && target.closest("a, button, summary")) return;

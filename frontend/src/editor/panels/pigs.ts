@@ -61,7 +61,6 @@ export class Pigs {
   private close(pig: Pig | null): void {
     if (pig) this.learn(pig);
     this.dialog.close();
-    (document.activeElement as HTMLElement | null)?.blur();
     this.chosen(pig);
   }
 
