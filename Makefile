@@ -7,6 +7,7 @@ LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --n
 	--no-emit-package opencv-python
 FRONTEND := $(shell find frontend -name node_modules -prune -o -type f -print)
 
+.DELETE_ON_ERROR:
 .PHONY: run test test-all lint bench lock install-dev
 
 run: .venv/.run webapp/static/dist/site.js
@@ -27,7 +28,7 @@ lint: install-dev
 	npm --prefix frontend run lint
 
 bench: install-dev
-	$(BIN)/python -m benchmarks $(if $(ONLY),--only $(ONLY)) $(ARGS)
+	$(if $(DATABASE_URL),,.ci/with-servers) $(BIN)/python -m benchmarks $(if $(ONLY),--only $(ONLY)) $(ARGS)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 lock:

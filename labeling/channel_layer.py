@@ -20,7 +20,8 @@ class SqliteChannelLayer(InMemoryChannelLayer):
     """Group messages pass through a SQLite file of their own; each web process relays them to its sockets."""
 
     def __init__(self, path: str, **options: Any) -> None:
-        super().__init__(**options)
+        # By default a socket is dropped from its group after a day, and a barn's screen stays on for longer.
+        super().__init__(group_expiry=10**9, **options)
         self.path = path
         self.relay: asyncio.Task[None] | None = None
 

@@ -137,7 +137,7 @@ class Site:
 
 @contextmanager
 def running_site(folder, command=(sys.executable, "-m", "webapp"), **settings):
-    with _database_of_its_own() as database:
+    with database_of_its_own() as database:
         environment = os.environ | database | {"SOWSIGHT_DATA": str(folder / "data")} | settings
         environment.pop("DJANGO_SETTINGS_MODULE", None)
         site = Site(folder, command, environment)
@@ -151,7 +151,7 @@ def running_site(folder, command=(sys.executable, "-m", "webapp"), **settings):
 
 
 @contextmanager
-def _database_of_its_own():
+def database_of_its_own():
     if not (url := os.environ.get("DATABASE_URL")):
         yield {}
         return

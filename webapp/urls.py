@@ -36,6 +36,7 @@ farm_pages = [
     path("uploads/<id:pk>/", footage.upload, name="upload"),
     path("uploads/<id:pk>/finish/", footage.finish, name="finish-upload"),
     path("uploads/<id:pk>/discard/", footage.discard, name="discard-upload"),
+    path("uploads/<id:pk>/take-back/", footage.take_back, name="take-back-upload"),
     path("label/<task:task>/", annotations.label, name="label"),
     path("review/<task:task>/", annotations.review, name="review"),
     path("models/", training.models, name="models"),

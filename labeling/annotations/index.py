@@ -12,7 +12,7 @@ def index_frames(frames: list[Frame]) -> None:
     for frame in frames:
         for shape in frame.label.shapes if frame.label else []:
             found = LabelledObject(frame=frame, label=shape["label"], pig_id=shape["pig"] or frame.pig_id)
-            found.box = shape["box"]
+            found.shape_id, found.side, found.box = shape["id"], shape["side"], shape["box"]
             labelled.append(found)
             named[shape["prelabel"]] = shape["pig"]
     LabelledObject.objects.bulk_create(labelled)

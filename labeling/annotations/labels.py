@@ -47,6 +47,8 @@ def save_label(
     if based_on and (base is None or base.frame_id != frame.pk):
         raise RefusedError(_("This frame has no such revision."), "based_on")
 
+    checked, prediction_id = check_shapes(frame, shapes, base.shapes if base else [])
+    shown_id = frame.prelabels_id if prelabels_visible else None
     revision = Revision.objects.create(
         uuid=uuid,
         farm=member.farm,
@@ -56,7 +58,8 @@ def save_label(
         conflicted=(base.pk if base else None) != frame.head_id,
         # Otherwise a correction would look saved while training went on using the old label.
         finished=finished or frame.state in Frame.FINISHED,
-        shapes=check_shapes(frame, shapes, base.shapes if base else []),
+        shapes=checked,
+        prediction_id=prediction_id or (base and base.prediction_id) or shown_id,
         hormones_visible=hormones_visible,
         prelabels_visible=prelabels_visible,
         seconds=seconds,
@@ -84,13 +87,14 @@ def add_first_labels(labels: list[tuple[Frame, list[Shape]]], *, source: str, au
 def _advance(frame: Frame, revision: Revision) -> None:
     frame.head = revision
     if not revision.finished:
-        frame.held_by, frame.held_until = revision.author, timezone.now() + HOLD_FOR
+        until = timezone.now() + HOLD_FOR
+        frame.held_by, frame.held_until = revision.author, max(until, frame.held_until or until)
         if frame.state == Frame.State.WAITING:
             frame.state = Frame.State.STARTED
     # Confirming a label unchanged neither undoes its review nor takes over its authorship.
     elif frame.label is None or frame.label.shapes != revision.shapes:
-        frame.label, frame.state = revision, Frame.State.LABELLED
+        frame.label, frame.review, frame.state = revision, None, Frame.State.LABELLED
         frame.held_by, frame.held_until = None, None
         index_frames([frame])
         events.publish(frame.farm_id, "frames")
-    frame.save(update_fields=["head", "label", "state", "held_by", "held_until"])
+    frame.save(update_fields=["head", "label", "review", "state", "held_by", "held_until"])

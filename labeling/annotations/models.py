@@ -26,6 +26,8 @@ class Revision(FarmOwned):
     conflicted = models.BooleanField(default=False)  # another revision on the same base came first
     finished = models.BooleanField()
     shapes = models.JSONField()  # a list of `shapes.Shape`
+    # The pre-labels that the reader had before them, even if all were rejected or there were none.
+    prediction = models.ForeignKey("Prediction", models.RESTRICT, null=True, related_name="+")
     hormones_visible = models.BooleanField(default=False)
     prelabels_visible = models.BooleanField(default=False)
     seconds = models.FloatField(default=0)
@@ -74,3 +76,6 @@ class PredictedObject(FoundObject):
 
 class LabelledObject(FoundObject):
     """A shape of a frame's current label, copied out so that it can be found by pig and class."""
+
+    shape_id = models.UUIDField()
+    side = models.CharField(max_length=10)

@@ -32,12 +32,19 @@ def take_frames_to_label(
     return taken
 
 
+def free_for(member: Member, frames: QuerySet[Frame]) -> QuerySet[Frame]:
+    return frames.filter(Q(held_until=None) | Q(held_until__lt=timezone.now()) | Q(held_by=member.user))
+
+
 def hold_frames(
     member: Member, frames: QuerySet[Frame], *, count: int, exclude: Collection[int]
 ) -> list[int]:
-    now = timezone.now()
-    free = frames.filter(Q(held_until=None) | Q(held_until__lt=now) | Q(held_by=member.user))
-    locked = free.exclude(pk__in=exclude).select_for_update(skip_locked=True, no_key=True, of=["self"])
+    free = free_for(member, frames).exclude(pk__in=exclude)
+    locked = free.select_for_update(skip_locked=True, no_key=True, of=["self"])
     taken = list(locked.order_by("pk").values_list("pk", flat=True)[:count])
-    Frame.objects.filter(pk__in=taken).update(held_by=member.user, held_until=now + HOLD_FOR)
+    until = timezone.now() + HOLD_FOR
+    # A frame that was sent back is already held for longer.
+    Frame.objects.filter(pk__in=taken).exclude(held_until__gt=until).update(
+        held_by=member.user, held_until=until
+    )
     return taken

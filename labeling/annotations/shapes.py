@@ -57,8 +57,13 @@ def new_shape(
     }
 
 
-def check_shapes(frame: Frame, sent: list[dict[str, Any]], earlier: list[Shape]) -> list[Shape]:
-    """Shapes as a client sent them, checked. Where each came from is worked out here, not taken on trust."""
+def check_shapes(
+    frame: Frame, sent: list[dict[str, Any]], earlier: list[Shape]
+) -> tuple[list[Shape], int | None]:
+    """Shapes as a client sent them, checked, and the prediction that they started from, if any.
+
+    Where each came from is worked out here, not taken on trust.
+    """
     if len(sent) > MAX_SHAPES:
         raise RefusedError(_("A frame can hold at most %d shapes.") % MAX_SHAPES)
     named = {shape["pig"] for shape in sent if shape.get("pig")}
@@ -82,7 +87,7 @@ def check_shapes(frame: Frame, sent: list[dict[str, Any]], earlier: list[Shape])
             raise RefusedError(message % {"number": number, "cause": error}) from None
         _trace(shape, prelabels.get(shape["prelabel"]), before.get(shape["id"]))
         checked[shape["id"]] = shape
-    return list(checked.values())
+    return list(checked.values()), max((found.prediction_id for found in prelabels.values()), default=None)
 
 
 def _check_shape(frame: Frame, fields: dict[str, Any]) -> Shape:

@@ -27,7 +27,7 @@ MAX_STEM_BYTES = 200
 class Entry:
     frame: Frame
     revision: Revision
-    group: str
+    groups: list[str]
 
 
 def write_coco(path: Path, farm: Farm, task: str, entries: Iterable[Entry]) -> dict[str, str]:
@@ -95,7 +95,8 @@ def _image(entry: Entry, file_name: str, farm: Farm, pig_names: dict[int, str]) 
         "file_name": file_name,
         "width": frame.width,
         "height": frame.height,
-        "group": entry.group.removeprefix("group:"),
+        "group": frame.group or entry.groups[0],
+        "split_groups": entry.groups,
         "pig": pig_names.get(frame.pig_id or 0),
         "taken_at": frame.taken_at.astimezone(farm.zone).isoformat() if frame.taken_at else None,
         "time_origin": frame.time_origin or None,

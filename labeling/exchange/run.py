@@ -44,5 +44,5 @@ def _entries(run: Run, export: Export) -> Iterator[Entry]:
         for frame in batch:
             assert frame.label is not None
             named = (shape["pig"] for shape in frame.label.shapes)
-            yield Entry(frame, frame.label, min(groups_of(frame, named, export.farm.zone)))
+            yield Entry(frame, frame.label, sorted(groups_of(frame, named, export.farm.zone)))
         done, last = done + len(batch), batch[-1].pk

@@ -4,6 +4,7 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
+from typing import IO
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -27,13 +28,21 @@ def unpack(archive: UploadFile) -> Iterator[tuple[UploadFile, float]]:
     """An unsaved row for each file in the zip, with the share unpacked so far."""
     with default_storage.open(archive.key) as file:
         try:
-            contents = zipfile.ZipFile(file)
+            contents = _open_zip(file)
         except (*_DAMAGE, OSError):
             raise InputError(_("%s is not a zip file, or it is cut off.") % archive.path) from None
         entries = [e for e in contents.infolist() if not e.is_dir() and not is_system_file(e.filename)]
         _check_limits(archive.path, entries, file.size)
         for done, entry in enumerate(entries, start=1):
             yield _unpack_entry(archive, contents, entry), done / len(entries)
+
+
+def _open_zip(file: IO[bytes]) -> zipfile.ZipFile:
+    try:
+        # macOS writes names in UTF-8 without saying so; Windows writes them in an older code page.
+        return zipfile.ZipFile(file, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(file)
 
 
 def _check_limits(name: str, entries: list[zipfile.ZipInfo], packed_size: int) -> None:

@@ -1,7 +1,8 @@
-"""Correcting whose frame it is and when it was taken."""
+"""Correcting whose frame it is, and where and when it was taken."""
 
 from datetime import datetime
 from types import EllipsisType
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,15 +14,22 @@ from labeling.accounts.roles import Action
 from labeling.annotations.index import index_frames
 from labeling.errors import RefusedError
 from labeling.footage.models import Frame
-from labeling.herd.models import Pig
+from labeling.herd.models import Camera, Pig
 from labeling.history.services import apply_changes, record
 from labeling.times import check_year
 from labeling.vocabulary import Task
 
 
+class FrameRemovedError(RefusedError):
+    pass
+
+
 def lock_frame(frame: Frame) -> Frame:
     """The frame as it is now, held until the transaction ends."""
-    return Frame.objects.select_for_update(no_key=True).get(pk=frame.pk)
+    try:
+        return Frame.objects.select_for_update(no_key=True).get(pk=frame.pk)
+    except Frame.DoesNotExist:
+        raise FrameRemovedError(_("This frame has been removed.")) from None
 
 
 def check_subject(task: str, pig: Pig | None, taken_at: datetime | None) -> None:
@@ -38,24 +46,35 @@ def correct_frame(
     frame: Frame,
     *,
     pig: Pig | EllipsisType | None = ...,
+    camera: Camera | EllipsisType | None = ...,
     taken_at: datetime | EllipsisType | None = ...,
 ) -> Frame:
     """Change what is given; None means that it is not known."""
     member.require(Action.LABEL, frame)
     frame = lock_frame(frame)
-    changes: dict[str, list[object]] = {}
+    values: dict[str, Any] = {}
     if pig is not ...:
         member.require(Action.LABEL, pig)
         check_subject(frame.task, pig, None)
-        changes |= apply_changes(frame, pig=pig)
+        values["pig"] = pig
+    if camera is not ... and camera != frame.camera:
+        member.require(Action.LABEL, camera)
+        values |= {"camera": camera, "pen": camera and camera.pen}
     if taken_at is not ... and taken_at != frame.taken_at:
         check_subject(frame.task, None, taken_at)
-        changes |= apply_changes(
-            frame, taken_at=taken_at, time_origin=Frame.TimeOrigin.USER if taken_at else ""
-        )
-    if changes:
-        frame.save(update_fields=changes)
-        index_frames([frame])
-        record(member, "frame.corrected", frame, **changes)
-        events.publish(frame.farm_id, "frames")
+        values |= {"taken_at": taken_at, "time_origin": Frame.TimeOrigin.USER if taken_at else ""}
+    change_details(member, frame, **values)
     return frame
+
+
+def change_details(member: Member, frame: Frame, **values: Any) -> None:
+    """The caller has checked permission, and holds the frame's lock."""
+    if not (changes := apply_changes(frame, **values)):
+        return
+    # They decide which hormones stand behind the label that the reviewer accepted.
+    if frame.state == Frame.State.ACCEPTED and changes.keys() & {"pig", "taken_at"}:
+        changes |= apply_changes(frame, state=Frame.State.LABELLED, review=None)
+    frame.save(update_fields=changes)
+    index_frames([frame])
+    record(member, "frame.corrected", frame, **changes)
+    events.publish(frame.farm_id, "frames")

@@ -7,14 +7,17 @@ from django.utils.translation import gettext as _
 from inference.coco import CocoImage
 from inference.errors import InputError
 from labeling import events
+from labeling.accounts.models import Member
 from labeling.annotations.labels import add_first_labels
 from labeling.annotations.models import Revision
 from labeling.annotations.shapes import Shape, new_shape
 from labeling.footage.archives import read_file
+from labeling.footage.frames import change_details
 from labeling.footage.inspection import read_listings
 from labeling.footage.models import Frame, Upload, UploadFile
 from labeling.footage.pixels import store_pixels
 from labeling.footage.uploads import close_upload, left_out
+from labeling.history.services import apply_changes
 from labeling.jobs.runner import Run
 from labeling.training.services import request_prelabels
 from labeling.vocabulary import shape_of
@@ -33,7 +36,7 @@ def ingest_upload(run: Run) -> None:
     upload = Upload.objects.get(pk=run.job.params["upload"], farm=run.job.farm)
     if upload.state != Upload.State.INGESTING:
         raise InputError(_("This upload was discarded."))
-    _coco_files, listings = read_listings(upload)
+    _outcomes, listings = read_listings(upload)
     pending = upload.files.filter(kind=UploadFile.Kind.IMAGE, outcome=UploadFile.Outcome.PENDING)
     rows = list(pending.order_by("path", "pk"))
     for start in range(0, len(rows), BATCH_SIZE):
@@ -99,7 +102,7 @@ def _add(upload: Upload, arrivals: list[Arrival]) -> None:
             row.outcome = UploadFile.Outcome.ADDED
         else:
             row.outcome = UploadFile.Outcome.DUPLICATE
-            _fill_gaps(frame, arrival.frame)
+            _fill_gaps(upload, frame, arrival.frame)
         if arrival.shapes is None:
             continue
         if frame.head_id or frame.sha256 in labels:
@@ -113,8 +116,11 @@ def _add(upload: Upload, arrivals: list[Arrival]) -> None:
     events.publish(upload.farm_id, "frames")
 
 
-def _fill_gaps(frame: Frame, again: Frame) -> None:
-    """A picture that first came without its COCO file still gets its group."""
-    if again.group and not frame.group:
-        frame.group = again.group
-        Frame.objects.filter(pk=frame.pk).update(group=again.group)
+def _fill_gaps(upload: Upload, frame: Frame, again: Frame) -> None:
+    """A picture that is uploaded again gains the details that it lacked, and keeps those that it had."""
+    details = ("group", "pig", "camera", "pen", "taken_at", "time_origin")
+    gaps = {name: getattr(again, name) for name in details if not frame.serializable_value(name)}
+    if frame.pk:
+        change_details(Member(farm=upload.farm, user=upload.created_by), frame, **gaps)
+    else:
+        apply_changes(frame, **gaps)

@@ -24,12 +24,12 @@ def inspect_upload(run: Run) -> None:
     for archive in upload.files.filter(kind=UploadFile.Kind.ZIP, outcome=UploadFile.Outcome.PENDING):
         _unpack(run, archive)
     run.report(_("Reading labels"), 1)
-    coco_files, listings = read_listings(upload)
+    outcomes, listings = read_listings(upload)
     listed = [image for images in listings.values() for image in images]
     upload.classes = list(Counter(name for image in listed for name, _record in image.annotations).items())
     upload.empty_images = sum(not image.annotations for image in listed)
     with run.finishing():
-        UploadFile.objects.bulk_update(coco_files, ["outcome", "problem"], batch_size=BATCH_SIZE)
+        UploadFile.objects.bulk_update(outcomes, ["outcome", "problem"], batch_size=BATCH_SIZE)
         if upload.classes:
             upload.state = Upload.State.MAPPING
             upload.save()
@@ -38,22 +38,31 @@ def inspect_upload(run: Run) -> None:
 
 
 def read_listings(upload: Upload) -> tuple[list[UploadFile], dict[str, list[CocoImage]]]:
-    """The upload's COCO files with their outcomes, and what they say about each image, by its path."""
-    paths = list(upload.files.filter(kind=UploadFile.Kind.IMAGE).values_list("path", flat=True))
+    """The files whose outcome is now known, unsaved; and what the COCO files say of each image, by path."""
+    images = upload.files.filter(kind=UploadFile.Kind.IMAGE)
+    paths = Counter(images.values_list("path", flat=True))
     coco_files = list(upload.files.filter(kind=UploadFile.Kind.COCO).exclude(sha256="").order_by("path"))
-    listings = defaultdict(list)
+    listings, simulated = defaultdict(list), set[str]()
     for row in coco_files:
         try:
             coco = read_coco(read_file(row), row.path)
         except InputError as error:
             left_out(row, str(error))
             continue
-        found = match_images(row.path, (image.file_name for image in coco.images), paths)
+        matches = match_images(row.path, (image.file_name for image in coco.images), paths)
+        if coco.info.get("simulated") is True and not upload.farm.simulated:
+            simulated |= {row.path, *matches.values()}
+            continue
+        found = {name: path for name, path in matches.items() if paths[path] == 1}
         row.outcome, row.problem = UploadFile.Outcome.READ, _unmatched(row.path, coco, found)
         for image in coco.images:
             if image.file_name in found:
                 listings[found[image.file_name]].append(image)
-    return coco_files, listings
+    outcomes = coco_files + [row for row in (images if simulated else []) if row.path in simulated]
+    for row in outcomes:
+        if row.path in simulated:
+            left_out(row, _("%s is simulated, so it can only be added to a sample herd.") % row.path)
+    return outcomes, listings
 
 
 def _unmatched(name: str, coco: CocoFile, found: dict[str, str]) -> str:

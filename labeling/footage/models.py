@@ -37,6 +37,11 @@ class Upload(FarmOwned):
         return self.state not in {self.State.DONE, self.State.DISCARDED}
 
     @property
+    def is_stalled(self) -> bool:
+        """Its job failed or was cancelled, and waits to be tried again."""
+        return self.job is not None and self.job.state in Job.STOPPED
+
+    @property
     def folder(self) -> str:
         return farm_key(self.farm_id, "uploads", self.pk)
 

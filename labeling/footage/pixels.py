@@ -7,8 +7,10 @@ from zoneinfo import ZoneInfo
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.utils.translation import gettext as _
 from PIL import ExifTags, Image
 
+from inference.errors import InputError
 from inference.images import open_image, read_image, upright_rgb
 from inference.masks import Box
 from labeling.accounts.models import Farm
@@ -22,10 +24,15 @@ CROP_MARGIN = 0.3
 def store_pixels(farm: Farm, content: bytes, name: str) -> Frame:
     """An unsaved frame for an image file, with its time if the photo has one."""
     original = open_image(io.BytesIO(content), name)
-    upright = upright_rgb(original)
     is_jpeg = original.format in {"JPEG", "MPO"}
-    if not _shows_as_decoded(original):
-        content = _jpeg(upright, quality=95, subsampling=0) if is_jpeg else _png(upright)
+    try:
+        upright = upright_rgb(original)
+        upright.info = {}  # or Pillow would carry its comments into the copies
+        if not _shows_as_decoded(original):
+            content = _jpeg(upright, quality=95, subsampling=0) if is_jpeg else _png(upright)
+    except Exception as error:  # Pillow raises errors of many kinds on odd metadata
+        message = _("%(name)s is damaged (%(cause)s).")
+        raise InputError(message % {"name": name, "cause": error}) from None
     taken_at = _exif_time(original, farm.zone)
     frame = Frame(
         farm=farm,
@@ -70,21 +77,21 @@ def _shows_as_decoded(image: Image.Image) -> bool:
 
 
 def _exif_time(image: Image.Image, zone: ZoneInfo) -> datetime | None:
-    exif = image.getexif().get_ifd(ExifTags.IFD.Exif)
-    clock = str(exif.get(ExifTags.Base.DateTimeOriginal, "")).strip("\0 ")
-    offset = str(exif.get(ExifTags.Base.OffsetTimeOriginal, "")).strip("\0 :")
     try:
+        exif = image.getexif().get_ifd(ExifTags.IFD.Exif)
+        clock = str(exif.get(ExifTags.Base.DateTimeOriginal, "")).strip("\0 ")
+        offset = str(exif.get(ExifTags.Base.OffsetTimeOriginal, "")).strip("\0 :")
         if offset:
             taken_at = datetime.strptime(clock + offset, "%Y:%m:%d %H:%M:%S%z")
         else:
             taken_at = datetime.strptime(clock, "%Y:%m:%d %H:%M:%S").replace(tzinfo=zone)
-    except ValueError:
+    except Exception:  # a picture is still good when its metadata is not
         return None
     # An hour that the clocks skip or repeat could be either of two instants.
     is_ambiguous = taken_at.utcoffset() != taken_at.replace(fold=1).utcoffset()
     # Cameras whose clock was never set start in 1970 or 2000.
     is_plausible = 2000 < taken_at.year <= datetime.now(UTC).year + 1
-    return taken_at if is_plausible and not is_ambiguous else None
+    return taken_at.astimezone(UTC) if is_plausible and not is_ambiguous else None
 
 
 def _jpeg(image: Image.Image, **options: int) -> bytes:
@@ -95,5 +102,5 @@ def _jpeg(image: Image.Image, **options: int) -> bytes:
 
 def _png(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
-    image.save(buffer, "PNG", compress_level=3, icc_profile=None, transparency=None)
+    image.save(buffer, "PNG", compress_level=3)
     return buffer.getvalue()

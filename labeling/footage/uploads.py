@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
 from django.core.files import File
@@ -44,7 +44,12 @@ def start_upload(
     member.require(Action.UPLOAD, camera, pig)
     check_subject(task, pig, taken_at)
     upload = Upload.objects.create(
-        farm=member.farm, task=task, camera=camera, pig=pig, taken_at=taken_at, created_by=member.user
+        farm=member.farm,
+        task=task,
+        camera=camera,
+        pig=pig,
+        taken_at=taken_at and taken_at.astimezone(UTC),
+        created_by=member.user,
     )
     record(member, "upload.started", upload)
     return upload

@@ -2,7 +2,7 @@ import re
 from datetime import date, datetime
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -78,8 +78,10 @@ def _tag(pig: Pig, kind: str, value: str, now: datetime | None, *, field: str) -
         return
     worn.update(until=now)
     if value:
+        same_number = Identifier.objects.filter(farm=pig.farm, kind=kind, value__iexact=value)
+        since = now or same_number.aggregate(freed=Max("until"))["freed"]
         with refusing_duplicates(_("Another pig already wears the tag %s.") % value, field):
-            Identifier.objects.create(farm=pig.farm, pig=pig, kind=kind, value=value, since=now)
+            Identifier.objects.create(farm=pig.farm, pig=pig, kind=kind, value=value, since=since)
 
 
 def _place(pig: Pig, pen: Pen | None, stall: str, now: datetime | None) -> None:

@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import date, datetime, time
 
 from django.db import transaction
@@ -13,7 +13,7 @@ from labeling.errors import RefusedError
 from labeling.herd.models import Pig
 from labeling.history.services import record
 from labeling.hormones.models import LabResult
-from labeling.hormones.units import read_measurement
+from labeling.hormones.units import Measurement, read_measurement
 from labeling.times import check_year
 
 
@@ -55,10 +55,8 @@ def record_draw(
             analyte=reading.analyte,
             drawn_at=drawn_at,
             assay=assay,
-            comparator=measurement.comparator,
-            value=measurement.value,
-            unit=measurement.unit,
             defaults={
+                **asdict(measurement),
                 "time_known": isinstance(drawn, datetime),
                 "reported_text": reading.value,
                 "reported_unit": reading.unit,
@@ -67,6 +65,11 @@ def record_draw(
         )
         if is_new:
             record(member, "result.entered", result)
+        elif Measurement(result.comparator, result.value, result.unit) != measurement:
+            message = _("%(analyte)s for this draw is already on record as %(value)s. Withdraw that first.")
+            raise RefusedError(
+                message % {"analyte": result.analyte, "value": result.reported}, result.analyte
+            )
         results.append(result)
     events.publish(member.farm_id, "results", pig=pig.pk)
     return results

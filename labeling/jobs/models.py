@@ -18,6 +18,7 @@ class Job(FarmOwned):
         CANCELLED = "cancelled", _("Cancelled")
 
     ACTIVE = (State.QUEUED, State.RUNNING)
+    STOPPED = (State.FAILED, State.CANCELLED)
 
     kind = models.CharField(max_length=20, choices=Kind)
     task = models.CharField(max_length=10, choices=Task, blank=True)

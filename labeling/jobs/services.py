@@ -83,6 +83,6 @@ def cancel_job(member: Member, job: Job) -> None:
 def retry_job(member: Member, job: Job) -> None:
     member.require(job.handling.needs, job)
     with refusing_duplicates(_("This task is already being retrained.")):
-        if not requeue(job, attempts=0, state__in=[Job.State.FAILED, Job.State.CANCELLED]):
+        if not requeue(job, attempts=0, state__in=Job.STOPPED):
             raise RefusedError(_("Only work that failed or was cancelled can be tried again."))
     record(member, "job.retried", job)

@@ -8,7 +8,7 @@ from inference.errors import InputError
 from labeling.footage.models import Frame
 from labeling.jobs.models import Job
 from labeling.jobs.runner import Run
-from labeling.training.groups import groups_of
+from labeling.training.groups import groups_of, origin_of
 from labeling.training.models import DatasetItem, DatasetVersion, GroupSide, Side
 from labeling.training.split import GroupedFrame, split_frames
 
@@ -85,6 +85,6 @@ def _labelled_frames(job: Job) -> tuple[list[GroupedFrame], dict[int, int]]:
         shapes = frame.label.shapes
         groups = groups_of(frame, (shape["pig"] for shape in shapes), job.farm.zone)
         classes = frozenset(shape["label"] for shape in shapes)
-        frames.append(GroupedFrame(frame.pk, groups, classes, frame.earlier_side))
+        frames.append(GroupedFrame(frame.pk, groups, classes, frame.earlier_side, origin_of(frame)))
         revisions[frame.pk] = frame.label.pk
     return frames, revisions

@@ -9,7 +9,7 @@ from inference.predictor import Predictor, load_predictor
 from inference.spec import Detection
 from labeling import events
 from labeling.annotations.models import PredictedObject, Prediction
-from labeling.footage.frames import lock_frame
+from labeling.footage.frames import FrameRemovedError, lock_frame
 from labeling.footage.models import Frame
 from labeling.footage.pixels import read_pixels
 from labeling.jobs.runner import Run
@@ -32,6 +32,8 @@ def prelabel_frames(run: Run) -> None:
             if frame := waiting.filter(pk=frame_id).first():
                 try:
                     _prelabel(run, frame, model)
+                except FrameRemovedError:
+                    continue
                 except FileNotFoundError:
                     unreadable.append(frame.name)
     if unreadable:

@@ -73,7 +73,7 @@ def _lay_out(dataset: DatasetVersion, side: str, scratch: Path) -> Path:
     folder.mkdir()
     items = dataset.items.filter(side=side).select_related("frame", "revision__author")
     entries = (
-        Entry(item.frame, item.revision, item.group)
+        Entry(item.frame, item.revision, [item.group])
         for item in items.order_by("frame__taken_at", "frame_id").iterator()
     )
     for file_name, key in write_coco(

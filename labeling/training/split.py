@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -18,6 +18,8 @@ class GroupedFrame:
     groups: frozenset[str]  # several where sows share the frame
     classes: frozenset[str] = frozenset()
     earlier_side: str | None = None  # in an earlier dataset, perhaps under another name
+    origin: str | None = None  # the upload or imported group; its only group if nothing better is known
+    follows: bool = False  # it goes where its groups went, but does not tie them together
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Split:
 def split_frames(frames: list[GroupedFrame], stored: dict[str, str]) -> Split | None:
     """Give a side to each group that has none; None when no test set can be spared."""
     sides = dict(stored)
+    frames = _tied_by_origin(frames, stored)
 
     def sides_of(frame: GroupedFrame) -> set[str]:
         known = {sides[group] for group in frame.groups if group in sides}
@@ -36,7 +39,7 @@ def split_frames(frames: list[GroupedFrame], stored: dict[str, str]) -> Split | 
 
     usable = [frame for frame in frames if len(sides_of(frame)) < 2]
     free = []
-    for groups, members in _new_clusters(usable, stored):
+    for groups, members in _new_clusters([frame for frame in usable if not frame.follows], stored):
         if ties := {side for frame in members for side in sides_of(frame)}:
             sides |= dict.fromkeys(groups, TRAIN if TRAIN in ties else TEST)
         else:
@@ -67,6 +70,29 @@ def split_frames(frames: list[GroupedFrame], stored: dict[str, str]) -> Split | 
     if {placement.get(frame.id) for frame in usable if frame.classes} >= {TRAIN, TEST}:
         return Split(placement, {group: side for group, side in sides.items() if group not in stored})
     return None
+
+
+def _tied_by_origin(frames: list[GroupedFrame], stored: dict[str, str]) -> list[GroupedFrame]:
+    """A frame of an unknown sow or pen-day may show any of those that came in with it."""
+    unnamed = Counter(frame.origin for frame in frames if frame.groups == {frame.origin})
+    named = Counter(frame.origin for frame in frames) - unnamed
+    neighbours = defaultdict[str | None, set[str]](set)
+    for frame in frames:
+        neighbours[frame.origin] |= frame.groups
+    followed = {origin: frozenset(groups) for origin, groups in neighbours.items()}
+
+    def tied(frame: GroupedFrame) -> GroupedFrame:
+        origin = frame.origin
+        if origin in stored:
+            return replace(frame, earlier_side=frame.earlier_side or stored[origin])
+        if origin is None or not unnamed[origin]:
+            return frame
+        if unnamed[origin] >= named[origin]:
+            return replace(frame, groups=frame.groups | {origin})
+        # A few unnamed frames must not weld a whole herd into one group that cannot be split.
+        return replace(frame, groups=followed[origin], follows=True) if frame.groups == {origin} else frame
+
+    return [tied(frame) for frame in frames]
 
 
 def _new_clusters(

@@ -190,7 +190,7 @@ def review_and_audit(reviewer, vet):
     follow(reviewer, "S-101")
     timeline = reviewer.locator('[data-part="timeline"]')
     for row in ("Estradiol", "Progesterone", "LH", "Labels", "Eyes model 1"):
-        expect(timeline.get_by_text(row).first).to_be_visible()
+        expect(timeline.get_by_role("heading", name=row).first).to_be_visible()
 
 
 def export_both_tasks(page):

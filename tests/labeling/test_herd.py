@@ -16,6 +16,7 @@ def test_a_retagged_pig_keeps_her_key_and_frees_her_number(vet):
     newcomer = save_pig(vet, name="a1")
     assert set(find_pigs(vet.farm, "A1")) == {sow, newcomer}
     assert (pig_wearing(vet.farm, "A1"), pig_wearing(vet.farm, "b2")) == (newcomer, sow)
+    assert newcomer.identifiers.get().since == sow.identifiers.get(value="A1").until
     assert HistoryEntry.objects.filter(details__name=["A1", "B2"], actor=vet.user).exists()
 
 

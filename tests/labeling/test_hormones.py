@@ -86,3 +86,10 @@ def test_a_withdrawn_result_stays_on_record(vet):
     [result] = record_draw(vet, save_pig(vet, name="A1"), drawn=DRAWN, readings=[Reading("LH", "1", "ng/mL")])
     withdraw_result(vet, result)
     assert (standing_results(vet.farm).count(), LabResult.objects.count()) == (0, 1)
+
+
+def test_a_second_value_for_one_draw_is_not_added_beside_the_first(vet):
+    sow = save_pig(vet, name="A1")
+    record_draw(vet, sow, drawn=DRAWN, readings=[Reading("P4", "1", "ng/mL")])
+    with pytest.raises(RefusedError, match="already on record as 1 ng/mL"):
+        record_draw(vet, sow, drawn=DRAWN, readings=[Reading("P4", "30", "ng/mL")])

@@ -126,3 +126,12 @@ def test_a_frame_that_someone_walked_away_from_comes_back(vet, admin):
     assert take_frames_to_label(admin, "eyes", count=1) == []
     Frame.objects.update(held_until=timezone.now() - timedelta(seconds=1))
     assert take_frames_to_label(admin, "eyes", count=1) == [frame.pk]
+
+
+def test_a_label_names_the_prediction_even_if_all_of_it_was_rejected(vet):
+    frame = add_frame(vet.farm)
+    prediction = add_prelabel(frame, add_model(vet.farm), eye()).prediction
+    save_label(
+        vet, frame, uuid=uuid.uuid4(), based_on=None, finished=False, shapes=[], prelabels_visible=True
+    )
+    assert label(vet, frame, eye()).prediction == prediction

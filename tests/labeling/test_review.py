@@ -1,9 +1,14 @@
+from datetime import timedelta
+
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.utils import timezone
 
 from labeling.annotations.models import LabelledObject
 from labeling.annotations.queue import take_frames_to_label
 from labeling.errors import ConflictError, RefusedError
+from labeling.footage.frames import correct_frame
+from labeling.herd.pigs import save_pig
 from labeling.review.services import review_label, take_frames_to_review
 from tests.farm import add_frame, eye, label
 
@@ -47,3 +52,20 @@ def test_only_a_real_change_reopens_an_accepted_label(vet, reviewer):
     assert frame.state == "accepted"
     label(vet, frame, shape | {"label": "late-estrus"})
     assert frame.state == "labelled"
+
+
+def test_giving_an_accepted_frame_to_another_sow_reopens_it(vet, reviewer):
+    frame = add_frame(vet.farm)
+    review_label(reviewer, frame, revision=label(vet, frame, eye()).uuid, verdict="accepted")
+    frame = correct_frame(vet, frame, pig=save_pig(vet, name="A1"))
+    assert (frame.state, frame.review) == ("labelled", None)
+
+
+def test_opening_a_frame_that_was_sent_back_does_not_shorten_its_authors_day(vet, reviewer):
+    frame = add_frame(vet.farm)
+    review_label(reviewer, frame, revision=label(vet, frame, eye()).uuid, verdict="returned", comment="Wide")
+    take_frames_to_label(vet, "eyes", count=1)
+    label(vet, frame, eye(), finished=False)
+    assert frame.held_until > timezone.now() + timedelta(hours=23)
+    label(vet, frame, eye())
+    assert frame.review is None

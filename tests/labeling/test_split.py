@@ -52,3 +52,36 @@ def test_the_only_examples_of_a_class_are_never_kept_back():
             for number in range(10)
         ]
         assert split_frames(frames, {}).frames[rare] == TRAIN
+
+
+def upload_of(origin, groups, start):
+    """None stands for a frame whose sow is not known."""
+    return [
+        GroupedFrame(start + number, frozenset({group or origin}), frozenset({"eye"}), origin=origin)
+        for number, group in enumerate(groups)
+    ]
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.lists(st.lists(st.sampled_from([None, *"abcdefgh"]), max_size=12), max_size=6))
+def test_an_unnamed_frame_is_never_opposite_a_frame_of_its_upload(uploads):
+    frames = [upload_of(f"upload:{number}", groups, 100 * number) for number, groups in enumerate(uploads)]
+    if split := split_frames([frame for upload in frames for frame in upload], {}):
+        for upload in frames:
+            if any(frame.groups == {frame.origin} and frame.id in split.frames for frame in upload):
+                assert len({split.frames[frame.id] for frame in upload if frame.id in split.frames}) == 1
+
+
+def test_naming_the_rest_of_an_upload_keeps_it_on_its_side():
+    stored = {f"upload:{number}": TRAIN if number else TEST for number in range(10)}
+    frames = [
+        frame
+        for number, origin in enumerate(stored)
+        for frame in upload_of(origin, [None, f"pig:{number}"], 10 * number)
+    ]
+    assert split_frames(frames, stored).frames == {frame.id: stored[frame.origin] for frame in frames}
+
+
+def test_one_unnamed_frame_does_not_stop_a_herd_from_being_split():
+    split = split_frames(upload_of("upload:1", [*"aabbccddee", None], 0), {})
+    assert (len(split.frames), set(split.frames.values())) == (10, {TRAIN, TEST})

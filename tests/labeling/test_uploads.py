@@ -1,18 +1,25 @@
 import io
 import json
+import random
+import struct
 import zipfile
 from datetime import UTC, datetime
 
 import pytest
+from django.core.exceptions import PermissionDenied
 from django.core.files.base import ContentFile
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, PngImagePlugin
 
+from labeling.annotations.queue import take_frames_to_label
 from labeling.errors import RefusedError
 from labeling.footage import uploads
 from labeling.footage.models import Frame
 from labeling.footage.pixels import read_pixels
+from labeling.footage.removal import take_back_upload
+from labeling.herd.pigs import save_pig
+from labeling.review.services import review_label
 from labeling.storage import local_path
-from tests.farm import eye, label, upload_files, work
+from tests.farm import add_member, add_model, add_prelabel, eye, label, upload_files, work
 from tests.inference.real_data import real_data
 from tests.pictures import new_jpeg
 
@@ -165,3 +172,84 @@ def test_a_real_coco_folder_comes_in_whole(vet):
         image["file_name"]: image["group"] for image in theirs["images"]
     }
     assert sum(len(frame.label.shapes) for frame in Frame.objects.all()) == len(theirs["annotations"])
+
+
+def with_odd_metadata():
+    exif = Image.Exif()
+    exif.get_ifd(ExifTags.IFD.Exif).update(
+        {ExifTags.Base.DateTimeOriginal: "2026:07:01 12:00:00", ExifTags.Base.OffsetTimeOriginal: "+20:00"}
+    )
+    negative_pointer = b"Exif\0\0II*\0" + struct.pack("<IHHHIiI", 8, 1, ExifTags.IFD.Exif, 9, 1, -5, 0)
+    text, png = PngImagePlugin.PngInfo(), io.BytesIO()
+    text.add_text("comment", "x" * 70_000)
+    Image.new("RGB", (8, 8)).save(png, "PNG", pnginfo=text)
+    return {"a.jpg": new_jpeg(exif=exif), "b.jpg": new_jpeg(exif=negative_pointer), "c.png": png.getvalue()}
+
+
+def test_odd_metadata_does_not_stop_a_good_picture(vet):
+    upload = upload_files(vet, "eyes", with_odd_metadata())
+    assert (upload.state, problems(upload), Frame.objects.count()) == ("done", {}, 3)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_no_damage_to_a_photos_header_stops_the_upload(vet):
+    chance, files = random.Random(0), {}
+    for number in range(150):
+        content = bytearray(photo("2026:07:01 12:00:00", orientation=6))
+        for _ in range(3):
+            content[chance.randrange(24, 110)] = chance.randrange(256)
+        files[f"{number}.jpg"] = bytes(content)
+    upload = upload_files(vet, "eyes", files)
+    assert upload.state == "done"
+    assert set(upload.files.values_list("outcome", flat=True)) == {"added", "duplicate", "failed"}
+
+
+def test_labels_are_not_given_to_two_files_of_one_name(vet):
+    upload = uploads.start_upload(vet, task="eyes")
+    files = [("1.jpg", new_jpeg()), ("1.jpg", new_jpeg()), ("a.json", coco("1.jpg"))]
+    uploads.add_files(vet, upload, [(path, ContentFile(content)) for path, content in files])
+    uploads.finish_upload(vet, upload)
+    work()
+    assert [frame.state for frame in Frame.objects.all()] == ["waiting", "waiting"]
+    assert "not clearly one file" in problems(upload)["a.json"]
+
+
+@pytest.mark.parametrize("name", ["sü.jpg".encode(), "sü.jpg".encode("cp437")], ids=["macOS", "Windows"])
+def test_accents_in_a_zips_names_still_match(vet, name):
+    stand_in = "x" * len(name)
+    archive = zipped({stand_in: new_jpeg(), "a.json": coco("sü.jpg")}).replace(stand_in.encode(), name)
+    upload_files(vet, "tags", {"a.zip": archive}, class_map={"pig": "tagged"})
+    assert Frame.objects.get().state == "labelled"
+
+
+def test_a_real_farm_refuses_simulated_frames(vet):
+    simulated = json.dumps(json.loads(coco("a.jpg")) | {"info": {"simulated": True}}).encode()
+    upload = upload_files(vet, "tags", {"a.jpg": new_jpeg(), "a.json": simulated, "own.jpg": new_jpeg()})
+    assert Frame.objects.get().name == "own.jpg"
+    assert "is simulated" in problems(upload)["a.jpg"]
+
+
+def test_uploading_again_fills_in_what_was_forgotten_and_changes_nothing_else(vet):
+    first, second = save_pig(vet, name="A1"), save_pig(vet, name="A2")
+    files, moment = {"a.jpg": new_jpeg()}, datetime(2026, 7, 1, tzinfo=UTC)
+    upload_files(vet, "eyes", files, pig=first)
+    upload_files(vet, "eyes", files, pig=second, taken_at=moment)
+    frame = Frame.objects.get()
+    assert (frame.pig, frame.taken_at, frame.time_origin) == (first, moment, "user")
+
+
+def test_taking_an_upload_back_spares_all_that_someone_worked_on(vet, reviewer):
+    names = ["open.jpg", "edited.jpg", "reviewed.jpg", "imported.jpg", "waiting.jpg"]
+    files = {name: new_jpeg() for name in names} | {"a.json": coco(*names[1:4])}
+    upload = upload_files(vet, "eyes", files, class_map={"pig": "not-estrus"})
+    frames, labeller = {frame.name: frame for frame in Frame.objects.all()}, add_member(vet.farm, "labeller")
+    take_frames_to_label(labeller, "eyes", count=1)
+    label(vet, frames["edited.jpg"], eye())
+    add_prelabel(frames["waiting.jpg"], add_model(vet.farm), eye())
+    review_label(
+        reviewer, frames["reviewed.jpg"], revision=frames["reviewed.jpg"].label.uuid, verdict="accepted"
+    )
+    with pytest.raises(PermissionDenied):
+        take_back_upload(labeller, upload)
+    assert take_back_upload(vet, upload) == 2
+    assert {frame.name for frame in Frame.objects.all()} == set(names[:3])

@@ -1,5 +1,7 @@
+import base64
 import io
 import uuid
+from urllib.parse import quote
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,6 +12,7 @@ from PIL import Image
 
 from labeling.annotations.models import Revision
 from labeling.footage.models import Frame
+from labeling.storage import delete_folder, farm_key
 from tests.farm import add_frame, add_model, add_prelabel, eye, label, work
 from tests.pictures import new_jpeg
 from tests.webapp.routes import farm_addresses
@@ -162,3 +165,16 @@ def test_no_odd_body_is_a_server_error(admin, stock, client_of):
                 assert answer.status_code < 400 or set(answer.json()) == {"detail", "errors"}, (address, body)
                 if answer.status_code == 405:
                     break
+
+
+@pytest.mark.parametrize(("path", "position"), [("frames/", "abc"), ("frames/", "9" * 30), ("pigs/", "%00")])
+def test_a_made_up_cursor_is_not_found(api, path, position):
+    cursor = quote(base64.b64encode(f"p={position}".encode()))
+    assert api("get", f"{path}?cursor={cursor}").status_code == 404
+
+
+def test_a_file_that_is_gone_from_the_data_folder_is_reported(api, admin, stock):
+    rows = stock(admin)
+    delete_folder(farm_key(admin.farm_id))
+    for path in (f"frames/{rows.frame.pk}/image/", f"exports/{rows.export.pk}/download/"):
+        assert "missing from the data folder" in api("get", path).json()["detail"]

@@ -4,9 +4,13 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from labeling.accounts.models import User
+from labeling.footage.uploads import advance, discard_upload, start_upload
 from labeling.herd.pigs import save_pig
 from labeling.hormones.models import LabResult
-from tests.farm import add_frame, add_member, eye, label
+from labeling.jobs.models import Job
+from labeling.jobs.services import enqueue
+from labeling.review.services import review_label
+from tests.farm import add_frame, add_member, add_model, eye, label
 from tests.webapp.routes import farm_addresses
 
 MARKUP = "<i>'\"&{{ 7 }}"
@@ -32,7 +36,7 @@ def test_no_page_or_list_asks_more_of_the_database_as_the_farm_grows(admin, stoc
 
 @pytest.mark.parametrize(
     ("path", "count"),
-    [("", 14), ("pigs/", 10), ("frames/", 6), ("results/", 6), ("models/", 11), ("label/eyes/", 4)],
+    [("", 15), ("pigs/", 10), ("frames/", 6), ("results/", 6), ("models/", 11), ("label/eyes/", 4)],
 )
 def test_query_counts_of_daily_pages(admin, stock, client_of, path, count):
     stock(admin)
@@ -114,3 +118,25 @@ def test_an_id_too_long_for_the_database_is_not_found(admin, client_of):
         f"/farms/{admin.farm_id}/pigs/{10**30}/",
     ):
         assert client_of(admin).get(address).status_code == 404
+
+
+def test_work_that_failed_shows_on_the_home_page_until_it_is_put_right(vet, client_of):
+    upload, home = start_upload(vet, task="eyes"), f"/farms/{vet.farm_id}/"
+    advance(upload, "ingesting", "ingest")
+    enqueue(vet.farm, "train", by=vet.user, task="eyes")
+    Job.objects.update(state="failed", error="The disk is full.")
+    client = client_of(vet)
+    assert "An upload stopped part-way" in client.get(home).text
+    assert "The disk is full." in client.get(home).text
+    assert "Failed" in client.get(f"{home}uploads/").text
+    discard_upload(vet, upload)
+    add_model(vet.farm)
+    assert "stopped part-way" not in client.get(home).text
+    assert "The disk is full." not in client.get(home).text
+
+
+def test_only_its_author_is_asked_to_correct_a_frame(vet, admin, reviewer, client_of):
+    frame = add_frame(vet.farm)
+    review_label(reviewer, frame, revision=label(vet, frame, eye()).uuid, verdict="returned", comment="Wide")
+    pages = [client_of(member).get(f"/farms/{vet.farm_id}/").text for member in (vet, admin)]
+    assert ["Correct 1 frame" in page for page in pages] == [True, False]

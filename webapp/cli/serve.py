@@ -41,8 +41,7 @@ def serve(port: int, host: str, no_workers: bool) -> None:
 
     with suppress(KeyboardInterrupt), _data_folder_to_ourselves(), _listen(host, port) as listener:
         call_command("migrate", verbosity=0, skip_checks=True)
-        if not no_workers:
-            _start_afresh()
+        _start_afresh()
         config = uvicorn.Config(
             application,
             lifespan="off",
@@ -92,7 +91,7 @@ def _start_afresh() -> None:
     from labeling.jobs.embedded_broker import create_queues
     from labeling.jobs.scheduler import announce_waiting_jobs, served_queues
 
-    if not served_queues():
+    if not served_queues():  # a worker that runs by itself may be using it
         shutil.rmtree(settings.SCRATCH_DIR)
         settings.SCRATCH_DIR.mkdir(mode=0o700)
     if not settings.REDIS_URL:

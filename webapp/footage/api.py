@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, status
 from rest_framework.decorators import action
-from rest_framework.exceptions import NotAuthenticated, NotFound
+from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
@@ -53,7 +53,7 @@ class FrameViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSet
 
     @extend_schema(request=CorrectionSerializer)
     def partial_update(self, request: Request, **_path: Any) -> Response:
-        """Correct whose frame it is, or when it was taken. A time without an offset is the farm's."""
+        """Correct its pig, camera or time. A time without an offset is the farm's."""
         sent = self.sent(CorrectionSerializer, partial=True)
         return self.answer(correct_frame(self.member, self.get_object(), **sent))
 
@@ -110,8 +110,3 @@ class FrameViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSet
         x, y, width, height = asked.validated_data.values()
         box = clip_box((x, y, max(width, 1), max(height, 1)), width=frame.width, height=frame.height)
         return HttpResponse(crop_jpeg(frame, box), "image/jpeg", headers=KEEP_FOR_GOOD)
-
-    def handle_exception(self, error: Exception) -> Response:
-        if isinstance(error, FileNotFoundError):
-            error = NotFound(_("This frame's picture is missing from the data folder."))
-        return super().handle_exception(error)

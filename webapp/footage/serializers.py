@@ -55,7 +55,7 @@ class FrameDetailSerializer(FrameSerializer):
 class CorrectionSerializer(ModelSerializer):
     class Meta:
         model = Frame
-        fields = ["pig", "taken_at"]
+        fields = ["pig", "camera", "taken_at"]
 
 
 class CropSerializer(serializers.Serializer):

@@ -12,11 +12,15 @@ from labeling.accounts.roles import Action
 from labeling.errors import RefusedError
 from labeling.footage import uploads
 from labeling.footage.models import Upload, UploadFile
+from labeling.footage.removal import take_back_upload
 from webapp.rest.fields import ModelSerializer
 from webapp.rest.views import FarmViewSet
 
 
 class UploadSerializer(ModelSerializer):
+    stalled = serializers.BooleanField(
+        source="is_stalled", read_only=True, help_text="Its job failed or was cancelled."
+    )
     added = serializers.IntegerField(read_only=True)
     labelled = serializers.IntegerField(read_only=True)
     duplicates = serializers.IntegerField(read_only=True)
@@ -27,7 +31,7 @@ class UploadSerializer(ModelSerializer):
         read_only_fields = ["state", "job", "classes", "empty_images", "class_map"]
         fields = [
             *("id", "task", "camera", "pig", "taken_at", "created_at", *read_only_fields),
-            *("added", "labelled", "duplicates", "problems"),
+            *("stalled", "added", "labelled", "duplicates", "problems"),
         ]
 
 
@@ -56,10 +60,14 @@ class MappingSerializer(serializers.Serializer):
     )
 
 
+class TakenBackSerializer(serializers.Serializer):
+    removed = serializers.IntegerField()
+
+
 class UploadViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSet):
     """Create an upload, send `files`, `finish` it, and `map` its classes if its state becomes `mapping`."""
 
-    queryset = uploads.with_outcomes(Upload.objects.all())
+    queryset = uploads.with_outcomes(Upload.objects.select_related("job"))
     serializer_class = UploadSerializer
 
     def create(self, request: Request, **_path: Any) -> Response:
@@ -103,3 +111,9 @@ class UploadViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSe
         return self.answer(
             uploads.map_classes(self.member, self.get_object(), **self.sent(MappingSerializer))
         )
+
+    @extend_schema(request=None, responses=TakenBackSerializer)
+    @action(detail=True, methods=["post"], url_path="take-back")
+    def take_back(self, request: Request, **_path: Any) -> Response:
+        """Remove its frames that nobody has worked on and no model has learnt from."""
+        return Response({"removed": take_back_upload(self.member, self.get_object())})

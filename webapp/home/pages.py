@@ -1,3 +1,4 @@
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -26,7 +27,13 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "steps": next_steps(member, counts),
         "summaries": [{"task": task, "counts": counts[task], "model": serving.get(task)} for task in counts],
-        "jobs": jobs.filter(state__in=Job.ACTIVE)[:JOBS_SHOWN],
+        "jobs": jobs.filter(Q(state__in=Job.ACTIVE) | _last_model_job_failed())[:JOBS_SHOWN],
         "offer_sample": member.may[Action.MANAGE_FARM] and not any(task.total for task in counts.values()),
     }
     return render(request, "home/home.html", context)
+
+
+def _last_model_job_failed() -> Q:
+    alike = {name: OuterRef(name) for name in ("farm", "kind", "task")}
+    later = Job.objects.filter(pk__gt=OuterRef("pk"), **alike)
+    return Q(~Exists(later), state=Job.State.FAILED, kind__in=[Kind.TRAIN, Kind.PRELABEL])

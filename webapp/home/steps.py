@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from labeling.accounts.models import Invitation, Member
 from labeling.accounts.roles import Action
+from labeling.annotations.queue import frames_to_label, free_for
 from labeling.footage.counts import FrameCounts
-from labeling.footage.models import Upload
+from labeling.footage.models import Frame, Upload
 from labeling.herd.models import Pig
 from labeling.hormones.services import standing_results
 from labeling.jobs.kinds import Kind
@@ -44,11 +46,16 @@ def _url(member: Member, name: str, *args: str | int) -> str:
 
 
 def _unfinished_uploads(member: Member) -> Iterator[Step]:
-    waiting = Upload.objects.filter(farm=member.farm, state=Upload.State.MAPPING)
-    if member.may[Action.UPLOAD] and (upload := waiting.order_by("pk").first()):
+    needs_a_person = Q(state=Upload.State.MAPPING) | Q(job__state__in=Job.STOPPED)
+    upload = Upload.objects.filter(needs_a_person, farm=member.farm).order_by("pk").first()
+    if not (upload and member.may[Action.UPLOAD]):
+        return
+    url, task = _url(member, "upload", upload.pk), Task(upload.task)
+    if upload.is_stalled:
+        yield Step(_("An upload stopped part-way"), _("Try it again, or discard it."), _("Open"), url, task)
+    else:
         reason = _("Its frames are added once you say which of our classes each of its own is.")
-        url = _url(member, "upload", upload.pk)
-        yield Step(_("Match an upload's classes"), reason, _("Match"), url, Task(upload.task))
+        yield Step(_("Match an upload's classes"), reason, _("Match"), url, task)
 
 
 def _train(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:
@@ -63,7 +70,7 @@ def _train(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:
         reason = _("%d labelled frames are new to the model.") if latest else _("%d frames are labelled.")
         title = _("Retrain the model") if latest else _("Train a first model")
         yield Step(title, reason % (counts.finished - known), _("Retrain"), _url(member, "models"), task)
-    elif latest and not latest.in_service:
+    elif latest and not latest.in_service and not latest.predictions.exists():
         reason = _("Look at its scores. Once it is in service, it pre-labels the frames that wait.")
         yield Step(_("%s is ready") % latest.name, reason, _("Open"), _url(member, "model", latest.pk), task)
 
@@ -72,7 +79,8 @@ def _label(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:
     if not member.may[Action.LABEL]:
         return
     url = _url(member, "label", task)
-    if count := counts.returned:
+    returned = frames_to_label(member, task).filter(state=Frame.State.RETURNED)
+    if count := counts.returned and free_for(member, returned).count():
         title = ngettext(
             "Correct %d frame that was sent back", "Correct %d frames that were sent back", count
         )
@@ -80,7 +88,7 @@ def _label(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:
     elif count := counts.prelabelled:
         title = ngettext("Check %d pre-labelled frame", "Check %d pre-labelled frames", count)
         yield Step(title % count, _("Space approves a frame and brings the next."), _("Check"), url, task)
-    elif count := counts.to_label:
+    elif count := counts.waiting + counts.started:
         title = ngettext("Label %d frame", "Label %d frames", count)
         reasons = {
             Task.EYES: _("Box each eye and give its stage."),

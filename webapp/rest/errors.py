@@ -7,7 +7,7 @@ from django.core.exceptions import TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import status
-from rest_framework.exceptions import ParseError, ValidationError
+from rest_framework.exceptions import NotFound, ParseError, ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
@@ -22,6 +22,8 @@ def explain_error(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response({"detail": str(error), "errors": {field: [str(error)]} if field else {}}, code)
     if isinstance(error, TooManyFilesSent | TooManyFieldsSent):
         error = ParseError("Send at most 100 files in one request.")
+    if isinstance(error, FileNotFoundError):
+        error = NotFound("Its file is missing from the data folder.")
     response = exception_handler(error, context)
     if response and isinstance(error, ValidationError):
         response.data = {"detail": next(_sentences(error.detail)), "errors": error.detail}

@@ -1,15 +1,18 @@
 """How the API reads requests and pages its answers."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from django.utils.translation import gettext as _
-from rest_framework.exceptions import ParseError
+from rest_framework.exceptions import NotFound, ParseError
 from rest_framework.negotiation import DefaultContentNegotiation
-from rest_framework.pagination import CursorPagination
+from rest_framework.pagination import Cursor, CursorPagination
 from rest_framework.parsers import JSONParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+
+from webapp.converters import ID_DIGITS
 
 
 class JsonParser(JSONParser):
@@ -35,7 +38,19 @@ class NewestFirst(CursorPagination):
     page_size = 100
     page_size_query_param = "limit"
     max_page_size = 1000
+    position_pattern = rf"[0-9]{{1,{ID_DIGITS}}}"
+
+    def decode_cursor(self, request: Request) -> Cursor | None:
+        cursor = super().decode_cursor(request)
+        if (
+            cursor
+            and cursor.position is not None
+            and not re.fullmatch(self.position_pattern, str(cursor.position))
+        ):
+            raise NotFound(self.invalid_cursor_message)
+        return cursor
 
 
 class ByName(NewestFirst):
     ordering = ("name", "id")
+    position_pattern = r"[^\0]*"

@@ -18,8 +18,8 @@ export function listenToFarm(path: string, failures = 0, isFirst = true): void {
   const socket = new WebSocket(new URL(path, location.href.replace(/^http/, "ws")));
   socket.addEventListener("open", () => {
     failures = 0;
-    // Whatever happened while nobody was listening.
-    (isFirst ? (document.querySelector(".job-progress") ? ["job"] : []) : TOPICS).forEach(announce);
+    // Whatever happened while nobody was listening. A page just loaded catches up only if it awaits something.
+    if (!isFirst || document.querySelector(".job-progress, .editor, .timeline")) TOPICS.forEach(announce);
   });
   socket.addEventListener("message", ({ data }: MessageEvent<string>) => {
     announce(topicOf(JSON.parse(data) as FarmEvent));

@@ -10,6 +10,11 @@ interface Addresses {
 /** The server said no, and why. */
 class Refusal extends Error {}
 
+/** From the cookie, since logging in again replaces it. */
+function csrfToken(): string {
+  return /(?:^|; )sowsight_csrf=([^;]*)/.exec(document.cookie)?.[1] ?? "";
+}
+
 export function mountUpload(form: HTMLFormElement): void {
   const find = <Kind extends HTMLElement>(selector: string) => form.querySelector(selector) as Kind;
   const [dropzone, summary, alert] = [find("#dropzone"), find("#chosen strong"), find("[role=alert]")];
@@ -38,11 +43,13 @@ export function mountUpload(form: HTMLFormElement): void {
       const request = new XMLHttpRequest(); // fetch cannot report how much it has sent
       request.open("POST", url);
       request.responseType = "json";
-      request.setRequestHeader("X-CSRFToken", find<HTMLInputElement>("[name=csrfmiddlewaretoken]").value);
+      request.setRequestHeader("X-CSRFToken", csrfToken());
       request.upload.addEventListener("progress", ({ loaded }) => onProgress?.(loaded));
       request.addEventListener("loadend", () => {
         const { detail } = (request.response ?? {}) as { detail?: string };
-        if (request.status >= 200 && request.status < 300) resolve(request.response);
+        if (request.status === 401 || request.responseURL.includes("/login/")) {
+          reject(new Refusal(form.dataset.signedOut));
+        } else if (request.status >= 200 && request.status < 300) resolve(request.response);
         else reject(detail ? new Refusal(detail) : new Error(request.statusText));
       });
       request.send(body);
@@ -51,6 +58,7 @@ export function mountUpload(form: HTMLFormElement): void {
 
   async function send(): Promise<string> {
     const details = new FormData(form);
+    details.delete("csrfmiddlewaretoken");
     if (details.get("task") !== "eyes") details.delete("pig");
     addresses ??= (await post(form.action, details)) as Addresses;
     // The upload's details are on record now; changing them here would change nothing.

@@ -1,0 +1,48 @@
+"""Sowsight, driven through its API."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from benchmarks import workload
+from tests.running_site import Api, running_site, wait_for
+
+
+class Sowsight:
+    def __init__(self, admin: Api) -> None:
+        self.admin = admin
+
+    def load_eyes(self, frames: int) -> None:
+        self.admin.site.run_python(f"from benchmarks.seed import seed_eyes; seed_eyes({frames})")
+
+    def load_pens(self) -> None:
+        self.admin.site.run_python("from benchmarks.seed import seed_pens; seed_pens()")
+
+    def add_labeller(self, name: str) -> Api:
+        return self.admin.add_member(name, "labeller")
+
+    def next_frame(self, labeller: Api) -> dict[str, Any]:
+        return labeller.post("queue/", task="eyes")["frames"][0]
+
+    def save(self, labeller: Api, frame: dict[str, Any]) -> None:
+        shapes = [
+            found | {"id": str(uuid.uuid4()), "prelabel": found["id"]}
+            for found in frame["prelabels"]["objects"]
+        ]
+        labeller.post(f"frames/{frame['id']}/labels/", id=str(uuid.uuid4()), shapes=shapes)
+
+    def list_frames_of_a_pig(self) -> int:
+        return len(self.admin.get("frames/", pig=1, limit=workload.PAGE_SIZE)["results"])
+
+    def export(self) -> bytes:
+        path = f"exports/{self.admin.post('exports/', task='tags', with_images=False)['id']}/"
+        wait_for(lambda: self.admin.get(path)["ready"], 600)
+        return self.admin.call("GET", f"{path}download/").content
+
+
+@contextmanager
+def running_sowsight(folder: Path) -> Iterator[Sowsight]:
+    with running_site(folder, PYTHONPATH=str(Path(__file__).parent.parent)) as site:
+        yield Sowsight(site.set_up())

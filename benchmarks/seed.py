@@ -1,0 +1,69 @@
+"""Writes the workload straight into a Sowsight database. Django must be set up first."""
+
+from datetime import timedelta
+
+from django.db import connection
+from django.utils import timezone
+
+from benchmarks import workload
+from inference import masks
+from labeling.accounts.models import Farm
+from labeling.annotations.labels import add_first_labels
+from labeling.annotations.models import PredictedObject, Prediction
+from labeling.annotations.shapes import new_shape
+from labeling.footage.models import Frame
+from labeling.herd.pigs import save_pig
+from tests.farm import add_model
+
+BATCH_SIZE = 1000
+
+
+def seed_eyes(count: int) -> None:
+    """Waiting frames, each with one pre-label."""
+    farm = Farm.objects.get()
+    admin, model = farm.member_set.earliest("pk"), add_model(farm)
+    pigs = [save_pig(admin, name=f"P{number}") for number in range(workload.pig_count(count))]
+    for start in range(0, count, BATCH_SIZE):
+        numbers = range(start, min(start + BATCH_SIZE, count))
+        frames = Frame.objects.bulk_create(_frame(farm, "eyes", n, pig=pigs[n % len(pigs)]) for n in numbers)
+        readings = Prediction.objects.bulk_create(Prediction(farm=farm, frame=f, model=model) for f in frames)
+        found = {"label": "mid-estrus", "score": 0.9, "probabilities": {}, "box": workload.EYE_BOX}
+        PredictedObject.objects.bulk_create(
+            PredictedObject(prediction=reading, frame=reading.frame, pig=reading.frame.pig, **found)
+            for reading in readings
+        )
+        for reading in readings:
+            reading.frame.prelabels = reading
+        Frame.objects.bulk_update(frames, ["prelabels"])
+    connection.cursor().execute("ANALYZE")
+
+
+def seed_pens() -> None:
+    farm = Farm.objects.get()
+    for start in range(0, workload.EXPORTED_FRAMES, BATCH_SIZE):
+        numbers = range(start, start + BATCH_SIZE)
+        frames = Frame.objects.bulk_create(_frame(farm, "tags", number) for number in numbers)
+        labels = [(frame, _shapes(frame, number)) for number, frame in zip(numbers, frames, strict=True)]
+        add_first_labels(labels, source="simulated", author=None)
+    connection.cursor().execute("ANALYZE")
+
+
+def _frame(farm: Farm, task: str, number: int, **fields: object) -> Frame:
+    return Frame(
+        farm=farm,
+        task=task,
+        name=f"{number}.jpg",
+        sha256=f"{number:064x}",
+        extension="jpg",
+        width=workload.WIDTH,
+        height=workload.HEIGHT,
+        taken_at=timezone.now() - timedelta(minutes=number),
+        time_origin="simulated",
+        **fields,
+    )
+
+
+def _shapes(frame: Frame, number: int) -> list:
+    rings = ([side for corner in outline for side in corner] for outline in workload.outlines(number))
+    filled = (masks.from_polygons([ring], width=frame.width, height=frame.height) for ring in rings)
+    return [new_shape(frame, "tagged", masks.bounding_box(mask), mask, source="simulated") for mask in filled]
