@@ -56,7 +56,7 @@ def split_frames(frames: list[GroupedFrame], stored: dict[str, str]) -> Split | 
         classes = Counter(name for frame in members for name in frame.classes)
         to_test = (
             may_test
-            and test_size < TEST_SHARE * len(usable)
+            and (not test_size or test_size + len(members) / 2 < TEST_SHARE * len(usable))
             and test_size + len(members) <= MAX_TEST_SHARE * len(usable)
             and all(trainable[name] > count for name, count in classes.items())
         )

@@ -34,6 +34,11 @@ def test_about_a_fifth_is_kept_back():
     assert list(split.frames.values()).count(TEST) == 20
 
 
+def test_a_second_sow_is_not_kept_back_for_the_sake_of_a_few_frames():
+    split = split_frames(frames_of([{f"pig:{number % 5}"} for number in range(47)]), {})
+    assert list(split.frames.values()).count(TEST) in {9, 10}
+
+
 def test_two_groups_are_too_few():
     assert split_frames(frames_of([{"a"}] * 8 + [{"b"}] * 2), {}) is None
 

@@ -85,7 +85,10 @@ def may_be_run_by(job: Job, member: Member) -> bool:
 def loss_curve(job: Job) -> str:
     """Points for a 100 by 30 drawing."""
     highest = max(loss for _progress, loss in job.losses) or 1
-    return " ".join(f"{progress * 100:.2f},{29 - loss / highest * 28:.2f}" for progress, loss in job.losses)
+    start = job.losses[0][0]  # learning begins part-way through the run
+    points = ((progress - start) / (1 - start or 1) for progress, _loss in job.losses)
+    heights = (loss / highest for _progress, loss in job.losses)
+    return " ".join(f"{x * 100:.2f},{29 - y * 28:.2f}" for x, y in zip(points, heights, strict=True))
 
 
 @register.filter
