@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import click
-import psutil
+import psutil  # type: ignore[import-untyped]
 
 from inference.child import train_in_child
 from inference.dataset import read_dataset

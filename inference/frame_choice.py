@@ -32,5 +32,7 @@ def _spread(frames: list[Frame], count: int, generator: random.Random) -> list[F
         members = groups[name]
         for part in range(share):
             start, stop = part * len(members) // share, (part + 1) * len(members) // share
-            chosen.append(members[generator.randrange(start, stop)])
+            # The fullest frame teaches most, and is the least likely to hold animals that nobody labelled.
+            stretch = generator.sample(members[start:stop], stop - start)
+            chosen.append(max(stretch, key=lambda frame: len(frame.labels.annotations)))
     return chosen

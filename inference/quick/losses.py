@@ -12,8 +12,8 @@ from inference.quick.tiles import CloseUp, Tile
 
 PEAK_WIDTH = 0.6  # of the target around a centre, in the object's standard deviations
 OBJECTS_PER_TILE = 3  # outlined in one step
-# People leave some animals unlabelled, so what looks like one in the background is only half an error.
-BACKGROUND_WEIGHT = 0.5
+# People leave some animals unlabelled, so what looks like one in the background is a lesser error.
+BACKGROUND_WEIGHT = 0.25
 JITTER = 0.15
 
 

@@ -69,3 +69,10 @@ def test_chosen_frames_are_labelled_and_spread_over_time():
     positions = [int(frame.labels.file_name[2:]) for frame in chosen]
     assert all(position % 2 for position in positions)
     assert Counter(position // 20 for position in positions) == dict.fromkeys(range(5), 1)
+
+
+def test_the_fullest_frame_of_each_stretch_is_chosen():
+    chosen = choose_frames(
+        frames_in([30], labelled=lambda position: 3 if position % 10 == 4 else 1), 3, seed=0
+    )
+    assert [frame.labels.file_name for frame in chosen] == ["0/4", "0/14", "0/24"]
