@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from labeling.accounts.roles import Action
 
-QUEUES = ("default", "predict", "train")
+QUEUES = ("default", "embed", "predict", "train")
 
 
 class Kind(models.TextChoices):
@@ -15,6 +15,7 @@ class Kind(models.TextChoices):
     PRELABEL = "prelabel", _("Pre-labelling")
     EXPORT = "export", _("Exporting")
     SAMPLE = "sample", _("Drawing the sample herd")
+    EMBED = "embed", _("Preparing click-to-mask")
 
 
 @dataclass(frozen=True)
@@ -31,4 +32,5 @@ HANDLING: dict[str, Handling] = {
     Kind.PRELABEL: Handling("predict", "labeling.training.prelabel.prelabel_frames", Action.TRAIN),
     Kind.EXPORT: Handling("default", "labeling.exchange.run.write_export", Action.EXPORT),
     Kind.SAMPLE: Handling("default", "labeling.sample.run.fill_sample_farm", Action.MANAGE_FARM),
+    Kind.EMBED: Handling("embed", "labeling.segmentation.run.embed_frames", Action.LABEL),
 }

@@ -13,6 +13,7 @@ from webapp.herd import api as herd
 from webapp.hormones.api import ResultViewSet
 from webapp.jobs.api import JobViewSet
 from webapp.rest.errors import no_such_address
+from webapp.segmentation.api import SegmentViewSet
 from webapp.training.api import ModelViewSet
 
 site = SimpleRouter(use_regex_path=False)
@@ -29,6 +30,7 @@ farm.register("pigs", herd.PigViewSet, "pig")
 farm.register("results", ResultViewSet, "result")
 farm.register("uploads", UploadViewSet, "upload")
 farm.register("frames", FrameViewSet, "frame")
+farm.register("frames", SegmentViewSet, "segment")
 farm.register("queue", QueueViewSet, "queue")
 farm.register("models", ModelViewSet, "model")
 farm.register("jobs", JobViewSet, "job")
