@@ -4,8 +4,10 @@ from django.urls import include, path
 from webapp import converters  # noqa: F401
 from webapp.accounts import entrance
 from webapp.accounts import pages as accounts
+from webapp.annotations import history_page, sheet_page
 from webapp.annotations import pages as annotations
 from webapp.exchange import pages as exchange
+from webapp.footage import browser
 from webapp.footage import pages as footage
 from webapp.herd import pages as herd
 from webapp.home.pages import home
@@ -30,8 +32,12 @@ farm_pages = [
     path("cameras/<id:pk>/", herd.edit_camera, name="edit-camera"),
     path("results/", hormones.results, name="results"),
     path("results/<id:pk>/withdraw/", hormones.withdraw, name="withdraw-result"),
-    path("frames/", footage.frames, name="frames"),
+    path("frames/", browser.frames, name="frames"),
     path("frames/<id:pk>/", annotations.frame, name="frame"),
+    path("frames/<id:pk>/history/", history_page.history, name="frame-history"),
+    path("frames/<id:pk>/restore/", history_page.restore, name="restore-revision"),
+    path("frames/bulk/", browser.bulk, name="bulk"),
+    path("sheet/<task:task>/", sheet_page.sheet, name="sheet"),
     path("uploads/", footage.uploads, name="uploads"),
     path("uploads/<id:pk>/", footage.upload, name="upload"),
     path("uploads/<id:pk>/finish/", footage.finish, name="finish-upload"),

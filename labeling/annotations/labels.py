@@ -11,12 +11,13 @@ from labeling import events
 from labeling.accounts.models import Member, User
 from labeling.accounts.roles import Action
 from labeling.annotations.index import index_frames
-from labeling.annotations.models import Revision
+from labeling.annotations.models import Revision, SecondReading
 from labeling.annotations.queue import HOLD_FOR
 from labeling.annotations.shapes import Shape, check_shapes
-from labeling.errors import RefusedError
+from labeling.errors import ConflictError, RefusedError
 from labeling.footage.frames import lock_frame
 from labeling.footage.models import Frame
+from labeling.history.services import record
 
 
 @transaction.atomic
@@ -47,6 +48,7 @@ def save_label(
     if based_on and (base is None or base.frame_id != frame.pk):
         raise RefusedError(_("This frame has no such revision."), "based_on")
 
+    reading = _second_reading(member, frame, base) if frame.head_id else None
     checked, prediction_id = check_shapes(frame, shapes, base.shapes if base else [])
     shown_id = frame.prelabels_id if prelabels_visible else None
     revision = Revision.objects.create(
@@ -55,18 +57,53 @@ def save_label(
         frame=frame,
         author=member.user,
         based_on=base,
-        conflicted=(base.pk if base else None) != frame.head_id,
+        conflicted=(base.pk if base else None) != (reading or frame).head_id,
+        second_reading=reading is not None,
         # Otherwise a correction would look saved while training went on using the old label.
-        finished=finished or frame.state in Frame.FINISHED,
+        finished=finished or (reading.finished if reading else frame.state in Frame.FINISHED),
         shapes=checked,
         prediction_id=prediction_id or (base and base.prediction_id) or shown_id,
         hormones_visible=hormones_visible,
         prelabels_visible=prelabels_visible,
         seconds=seconds,
     )
-    if not revision.conflicted:
+    if revision.conflicted:
+        return revision, True
+    if reading:
+        reading.head, reading.finished = revision, revision.finished
+        reading.save(update_fields=["head", "finished"])
+    else:
         _advance(frame, revision)
     return revision, True
+
+
+def latest_beside(revision: Revision) -> Revision | None:
+    """The revision that a conflicted one clashes with."""
+    chain = SecondReading.objects.get(frame=revision.frame_id) if revision.second_reading else None
+    return (chain or Frame.objects.get(pk=revision.frame_id)).head
+
+
+@transaction.atomic
+def restore_revision(member: Member, old: Revision, *, based_on: UUID) -> Revision:
+    """Make an earlier revision's shapes the frame's finished label, as a new revision."""
+    member.require(Action.LABEL, old)
+    frame = lock_frame(old.frame)
+    if frame.head is None or frame.head.uuid != based_on:
+        raise ConflictError(_("Someone has changed this frame since you opened its history. Look again."))
+    revision = Revision.objects.create(
+        farm=member.farm,
+        frame=frame,
+        author=member.user,
+        based_on=frame.head,
+        finished=True,
+        shapes=old.shapes,
+        prediction_id=old.prediction_id,
+        hormones_visible=old.hormones_visible,
+        prelabels_visible=old.prelabels_visible,
+    )
+    _advance(frame, revision)
+    record(member, "label.restored", frame, revision=old.uuid)
+    return revision
 
 
 def add_first_labels(labels: list[tuple[Frame, list[Shape]]], *, source: str, author: User | None) -> None:
@@ -84,6 +121,17 @@ def add_first_labels(labels: list[tuple[Frame, list[Shape]]], *, source: str, au
     index_frames(frames)
 
 
+def _second_reading(member: Member, frame: Frame, base: Revision | None) -> SecondReading | None:
+    if base and not base.second_reading:
+        return None
+    reading = (
+        SecondReading.objects.select_for_update(no_key=True).filter(frame=frame, reader=member.user).first()
+    )
+    if base and not reading:
+        raise RefusedError(_("That revision is part of someone else's second reading."), "based_on")
+    return reading
+
+
 def _advance(frame: Frame, revision: Revision) -> None:
     frame.head = revision
     if not revision.finished:
@@ -97,4 +145,8 @@ def _advance(frame: Frame, revision: Revision) -> None:
         frame.held_by, frame.held_until = None, None
         index_frames([frame])
         events.publish(frame.farm_id, "frames")
-    frame.save(update_fields=["head", "label", "review", "state", "held_by", "held_until"])
+    if revision.finished:
+        frame.flagged_by, frame.flag = None, ""
+    frame.save(
+        update_fields=["head", "label", "review", "state", "held_by", "held_until", "flagged_by", "flag"]
+    )

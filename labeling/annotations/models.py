@@ -5,7 +5,7 @@ import uuid
 from django.db import models
 
 from inference.masks import Box
-from labeling.accounts.models import FarmOwned, User
+from labeling.accounts.models import FarmOwned, Member, User
 from labeling.footage.models import Frame
 from labeling.herd.models import Pig
 
@@ -24,6 +24,7 @@ class Revision(FarmOwned):
     source = models.CharField(max_length=10, choices=Source, default=Source.EDITOR)
     based_on = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
     conflicted = models.BooleanField(default=False)  # another revision on the same base came first
+    second_reading = models.BooleanField(default=False)  # on that reading's own chain of revisions
     finished = models.BooleanField()
     shapes = models.JSONField()  # a list of `shapes.Shape`
     # The pre-labels that the reader had before them, even if all were rejected or there were none.
@@ -41,6 +42,10 @@ class Prediction(FarmOwned):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["frame", "model"], name="one_prediction_per_model")]
+
+    @property
+    def shown(self) -> list["PredictedObject"]:
+        return [found for found in self.found.all() if found.shown_label]
 
 
 class FoundObject(models.Model):
@@ -73,9 +78,44 @@ class PredictedObject(FoundObject):
     class Meta:
         ordering = ["pk"]  # as the model gave them, the most confident first
 
+    @property
+    def is_checked(self) -> bool:
+        return hasattr(self, "verdict")
+
+    @property
+    def shown_label(self) -> str:
+        """Blank if a person has rejected it."""
+        return self.verdict.label if self.is_checked else self.label
+
 
 class LabelledObject(FoundObject):
     """A shape of a frame's current label, copied out so that it can be found by pig and class."""
 
     shape_id = models.UUIDField()
     side = models.CharField(max_length=10)
+
+
+class CropVerdict(FarmOwned):
+    """What a person said of one pre-label on the contact sheet. It is no label until they see the frame."""
+
+    predicted = models.OneToOneField(PredictedObject, models.CASCADE, related_name="verdict")
+    label = models.CharField(max_length=20, blank=True)  # blank: there is no such object
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+
+class SecondReading(FarmOwned):
+    """A second opinion on a labelled frame, given without seeing the first. It never replaces the label."""
+
+    frame = models.OneToOneField(Frame, models.CASCADE, related_name="second_reading")
+    reader = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    held_until = models.DateTimeField(null=True)
+    head = models.ForeignKey(Revision, models.SET_NULL, null=True, related_name="+")
+    finished = models.BooleanField(default=False)
+
+
+class Presence(models.Model):
+    """The frame that a member last had open."""
+
+    member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="+")
+    frame = models.ForeignKey(Frame, models.CASCADE, related_name="+")
+    seen_at = models.DateTimeField()

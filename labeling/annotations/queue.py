@@ -9,42 +9,74 @@ from django.utils import timezone
 
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
+from labeling.annotations.models import Presence
+from labeling.annotations.second_readings import readings_open_to, take_readings
 from labeling.footage.models import Frame
 
 HOLD_FOR = timedelta(minutes=10)
+PRESENT_FOR = timedelta(seconds=45)
+
+# What a person has narrowed their queue to, if anything.
+Among = QuerySet[Frame] | None
 
 
-def frames_to_label(member: Member, task: str) -> QuerySet[Frame]:
-    return Frame.objects.filter(farm=member.farm, task=task, state__in=Frame.TO_LABEL)
+def frames_of_task(member: Member, task: str, among: Among = None) -> QuerySet[Frame]:
+    """A flagged frame is in nobody's queue."""
+    frames = Frame.objects.all() if among is None else among
+    return frames.filter(farm=member.farm, task=task, flagged_by=None)
+
+
+def count_frames_to_label(member: Member, task: str, among: Among = None) -> int:
+    frames = frames_of_task(member, task, among)
+    return frames.filter(state__in=Frame.TO_LABEL).count() + readings_open_to(member, frames).count()
 
 
 @transaction.atomic
 def take_frames_to_label(
-    member: Member, task: str, *, count: int, exclude: Collection[int] = ()
+    member: Member, task: str, *, count: int, exclude: Collection[int] = (), among: Among = None
 ) -> list[int]:
-    """Frames that were sent back come first, then unfinished ones, then the oldest that wait."""
+    """Frames that were sent back come first, then unfinished ones, second readings, and the oldest."""
     member.require(Action.LABEL)
-    taken: list[int] = []
-    for state in (Frame.State.RETURNED, Frame.State.STARTED, Frame.State.WAITING):
-        if len(taken) < count:
-            frames = Frame.objects.filter(farm=member.farm, task=task, state=state)
-            taken += hold_frames(member, frames, count=count - len(taken), exclude=exclude)
-    return taken
+    frames = frames_of_task(member, task, among).exclude(pk__in=exclude)
+    taken = hold_frames(member, frames.filter(state=Frame.State.RETURNED), count)
+    taken += hold_frames(member, frames.filter(state=Frame.State.STARTED), count - len(taken))
+    taken += take_readings(member, frames, count - len(taken), until=timezone.now() + HOLD_FOR)
+    return taken + hold_frames(member, frames.filter(state=Frame.State.WAITING), count - len(taken))
+
+
+@transaction.atomic
+def take_frames_to_revisit(member: Member, frames: QuerySet[Frame], *, count: int) -> list[int]:
+    """For going through frames that no queue would offer, such as finished or flagged ones."""
+    member.require(Action.LABEL)
+    return hold_frames(member, frames.filter(farm=member.farm), count)
 
 
 def free_for(member: Member, frames: QuerySet[Frame]) -> QuerySet[Frame]:
     return frames.filter(Q(held_until=None) | Q(held_until__lt=timezone.now()) | Q(held_by=member.user))
 
 
-def hold_frames(
-    member: Member, frames: QuerySet[Frame], *, count: int, exclude: Collection[int]
-) -> list[int]:
-    free = free_for(member, frames).exclude(pk__in=exclude)
-    locked = free.select_for_update(skip_locked=True, no_key=True, of=["self"])
+def hold_frames(member: Member, frames: QuerySet[Frame], count: int) -> list[int]:
+    locked = free_for(member, frames).select_for_update(skip_locked=True, no_key=True, of=["self"])
     taken = list(locked.order_by("pk").values_list("pk", flat=True)[:count])
     until = timezone.now() + HOLD_FOR
     # A frame that was sent back is already held for longer.
-    Frame.objects.filter(pk__in=taken).exclude(held_until__gt=until).update(
-        held_by=member.user, held_until=until
-    )
+    extended = Frame.objects.filter(pk__in=taken).exclude(held_until__gt=until)
+    extended.update(held_by=member.user, held_until=until)
     return taken
+
+
+@transaction.atomic
+def note_presence(member: Member, frame: Frame) -> list[str]:
+    """Say that the member has the frame open, keep it out of others' queues, and return who else has."""
+    member.require(Action.VIEW, frame)
+    now = timezone.now()
+    if member.may[Action.LABEL]:
+        hold_frames(member, Frame.objects.filter(pk=frame.pk, state__in=Frame.TO_LABEL), 1)
+    Presence.objects.bulk_create(
+        [Presence(member=member, frame=frame, seen_at=now)],
+        update_conflicts=True,
+        unique_fields=["member"],
+        update_fields=["frame", "seen_at"],
+    )
+    others = Presence.objects.filter(frame=frame, seen_at__gt=now - PRESENT_FOR).exclude(member=member)
+    return sorted(others.values_list("member__user__name", flat=True))

@@ -26,7 +26,9 @@ class Shape(TypedDict):
     mask: Rle | None
     side: str
     pig: int | None  # for an eye, None means the frame's pig
+    tag_point: list[float] | None
     prelabel: int | None  # the predicted object that it started from
+    model: int | None  # and whose prediction that was
     provenance: str  # drawn, approved, corrected, imported or simulated
     origin: str  # where its class came from: own, prelabel, import or simulated
     touches_edge: bool
@@ -50,7 +52,9 @@ def new_shape(
         "mask": mask if shape_of(frame.task) == "mask" else None,
         "side": side,
         "pig": pig,
+        "tag_point": None,
         "prelabel": None,
+        "model": None,
         "provenance": {"editor": "drawn", "import": "imported", "simulated": "simulated"}[source],
         "origin": "own" if source == Revision.Source.EDITOR else str(source),
         "touches_edge": min(x, y, frame.width - x - width, frame.height - y - height) < 1,
@@ -69,7 +73,8 @@ def check_shapes(
     named = {shape["pig"] for shape in sent if shape.get("pig")}
     pigs = set(Pig.objects.filter(farm=frame.farm_id, pk__in=named).values_list("pk", flat=True))
     started_from = {shape["prelabel"] for shape in sent if shape.get("prelabel")}
-    prelabels = PredictedObject.objects.filter(frame=frame).in_bulk(started_from)
+    found = PredictedObject.objects.filter(frame=frame).select_related("prediction")
+    prelabels = found.in_bulk(started_from)
     before = {shape["id"]: shape for shape in earlier}
 
     checked: dict[str, Shape] = {}
@@ -87,7 +92,7 @@ def check_shapes(
             raise RefusedError(message % {"number": number, "cause": error}) from None
         _trace(shape, prelabels.get(shape["prelabel"]), before.get(shape["id"]))
         checked[shape["id"]] = shape
-    return list(checked.values()), max((found.prediction_id for found in prelabels.values()), default=None)
+    return list(checked.values()), max((one.prediction_id for one in prelabels.values()), default=None)
 
 
 def _check_shape(frame: Frame, fields: dict[str, Any]) -> Shape:
@@ -106,6 +111,10 @@ def _check_shape(frame: Frame, fields: dict[str, Any]) -> Shape:
         pig=fields.get("pig"),
     )
     shape["id"], shape["prelabel"] = str(fields.get("id", shape["id"])), fields.get("prelabel")
+    if point := fields.get("tag_point"):
+        if not (mask and 0 <= point[0] <= frame.width and 0 <= point[1] <= frame.height):
+            raise InputError(_("only a pig has a tag point, and only inside the image"))
+        shape["tag_point"] = [round(side, 1) for side in point]
     return shape
 
 
@@ -133,6 +142,7 @@ def _trace(shape: Shape, prelabel: PredictedObject | None, before: Shape | None)
         untouched = same_class and _same_outline(shape, list(prelabel.box), prelabel.mask)
         shape["provenance"] = "approved" if untouched else "corrected"
         shape["origin"] = "prelabel" if same_class else "own"
+        shape["model"] = prelabel.prediction.model_id
     elif before:
         same_class = shape["label"] == before["label"]
         untouched = same_class and _same_outline(shape, before["box"], before["mask"])

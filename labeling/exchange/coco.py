@@ -119,6 +119,8 @@ def _annotation(number: int, frame: Frame, shape: Shape, pig_names: dict[int, st
         "attributes": {
             "pig": pig_names.get(shape["pig"] or frame.pig_id or 0),
             "side": None if mask else shape["side"],
+            "tag_point": shape["tag_point"],
+            "model": shape["model"],
             "touches_edge": shape["touches_edge"],
             "provenance": shape["provenance"],
             "origin": shape["origin"],

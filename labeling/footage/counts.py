@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from labeling.accounts.models import Farm
 from labeling.footage.models import Frame
@@ -17,6 +17,8 @@ class FrameCounts:
     labelled: int = 0
     accepted: int = 0
     prelabelled: int = 0  # of those that wait
+    queued: int = 0  # waiting or started, and not flagged
+    flagged: int = 0  # whatever their state
 
     @property
     def to_label(self) -> int:
@@ -33,11 +35,16 @@ class FrameCounts:
 
 def count_frames(farm: Farm) -> dict[Task, FrameCounts]:
     counts = {task: FrameCounts() for task in Task}
-    rows = (
-        Frame.objects.filter(farm=farm).values_list("task", "state").annotate(Count("pk"), Count("prelabels"))
-    )
-    for task, state, frames, prelabelled in rows:
-        setattr(counts[Task(task)], state, frames)
+    rows = Frame.objects.filter(farm=farm).values_list("task", "state")
+    prelabels = Count("prelabels", filter=Q(flagged_by=None))
+    for task, state, frames, flagged, prelabelled in rows.annotate(
+        Count("pk"), Count("flagged_by"), n=prelabels
+    ):
+        of_task = counts[Task(task)]
+        setattr(of_task, state, frames)
+        of_task.flagged += flagged
+        if state in {Frame.State.WAITING, Frame.State.STARTED}:
+            of_task.queued += frames - flagged
         if state == Frame.State.WAITING:
-            counts[Task(task)].prelabelled = prelabelled
+            of_task.prelabelled = prelabelled
     return counts

@@ -119,6 +119,8 @@ class Frame(FarmOwned):
     review = models.ForeignKey("labeling.Review", models.SET_NULL, null=True, related_name="+")
     held_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     held_until = models.DateTimeField(null=True)
+    flagged_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    flag = models.CharField(max_length=2000, blank=True)
 
     class Meta:
         constraints = [

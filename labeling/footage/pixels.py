@@ -3,22 +3,25 @@
 import hashlib
 import io
 from datetime import UTC, datetime
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageEnhance
 
+from inference import masks
 from inference.errors import InputError
 from inference.images import open_image, read_image, upright_rgb
-from inference.masks import Box
+from inference.masks import Box, Rle
 from labeling.accounts.models import Farm
 from labeling.footage.models import Frame
 
 THUMBNAIL_SIZE = (360, 360)
-CROP_SIZE = 160
-CROP_MARGIN = 0.3
+CROP_SIZE = 224
+CROP_MARGIN, MASK_MARGIN = 0.3, 0.06
+DIMMED = 0.55
 
 
 def store_pixels(farm: Farm, content: bytes, name: str) -> Frame:
@@ -52,17 +55,32 @@ def store_pixels(farm: Farm, content: bytes, name: str) -> Frame:
 
 
 def read_pixels(frame: Frame) -> Image.Image:
-    with default_storage.open(frame.image_key) as file:
-        return read_image(file, frame.name)
+    return _read(frame.image_key, frame.name)
 
 
-def crop_jpeg(frame: Frame, box: Box) -> bytes:
-    """A square picture of an object with a little of its surroundings."""
+def crop_jpeg(frame: Frame, box: Box, mask: Rle | None = None) -> bytes:
+    """A square picture of an object with a little of its surroundings, which are dimmed if it has a mask."""
     x, y, width, height = box
-    half = max(width, height, 8) * (0.5 + CROP_MARGIN)
+    half = max(width, height, 8) * (0.5 + (MASK_MARGIN if mask else CROP_MARGIN))
     left, top, side = round(x + width / 2 - half), round(y + height / 2 - half), round(2 * half)
-    square = read_pixels(frame).crop((left, top, left + side, top + side))
-    return _jpeg(square.resize((CROP_SIZE, CROP_SIZE)), quality=90)
+
+    def cut(image: Image.Image) -> Image.Image:
+        return image.crop((left, top, left + side, top + side)).resize((CROP_SIZE, CROP_SIZE), reducing_gap=2)
+
+    square = cut(_recently_read(frame.image_key, frame.name))
+    if mask:
+        inside = cut(Image.fromarray(masks.decode(mask)).convert("L"))
+        square = Image.composite(square, ImageEnhance.Brightness(square).enhance(DIMMED), inside)
+    return _jpeg(square, quality=90)
+
+
+def _read(key: str, name: str) -> Image.Image:
+    with default_storage.open(key) as file:
+        return read_image(file, name)
+
+
+# A page asks for a frame's crops one after another. Keys name the content, so none goes stale.
+_recently_read = lru_cache(maxsize=4)(_read)
 
 
 def _shows_as_decoded(image: Image.Image) -> bool:

@@ -1,4 +1,4 @@
-"""Taking back an upload that was a mistake, such as one for the wrong task or with its classes mixed up."""
+"""Removing frames that were a mistake, such as an upload for the wrong task or with classes mixed up."""
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from labeling import events
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
-from labeling.annotations.models import Revision
+from labeling.annotations.models import CropVerdict, Revision
 from labeling.errors import ConflictError
 from labeling.footage.models import Frame, Upload
 from labeling.history.services import record
@@ -31,30 +31,39 @@ def take_back_upload(member: Member, upload: Upload) -> int:
         raise PermissionDenied(_("Only its uploader, a veterinarian or an admin can take an upload back."))
     if upload.is_open:
         raise ConflictError(_("This upload has not ended yet."))
+    return remove_untouched(member, upload.frames.all())
+
+
+def remove_untouched(member: Member, frames: QuerySet[Frame]) -> int:
+    member.require(Action.UPLOAD)
+    if not member.may[Action.EDIT_HERD]:
+        frames = frames.filter(upload__created_by=member.user)
     removed = 0
-    while count := _remove_batch(member, upload):
+    while count := _remove_batch(member, frames.filter(farm=member.farm)):
         removed += count
     return removed
 
 
 @transaction.atomic
-def _remove_batch(member: Member, upload: Upload) -> int:
+def _remove_batch(member: Member, frames: QuerySet[Frame]) -> int:
     member.farm.lock()
-    locked = list(_untouched(member, upload).select_for_update().values_list("pk", flat=True)[:BATCH_SIZE])
+    locking = _untouched(member, frames).select_for_update(of=["self"])
+    locked = list(locking.values_list("pk", flat=True)[:BATCH_SIZE])
     # Asked again, now that no save can be under way.
-    frames = _untouched(member, upload).filter(pk__in=locked)
-    if names := list(frames.values_list("name", flat=True)):
-        record(member, "upload.taken_back", upload, frames=names)
-        frames.delete()
-        events.publish(upload.farm_id, "frames")
+    batch = _untouched(member, Frame.objects.filter(pk__in=locked))
+    if names := list(batch.values_list("name", flat=True)):
+        record(member, "frames.removed", member.farm, frames=names)
+        batch.delete()
+        events.publish(member.farm_id, "frames")
     return len(names)
 
 
-def _untouched(member: Member, upload: Upload) -> QuerySet[Frame]:
+def _untouched(member: Member, frames: QuerySet[Frame]) -> QuerySet[Frame]:
     worked_on = Revision.objects.filter(Q(source=Revision.Source.EDITOR) | Q(reviews__isnull=False))
     in_anothers_editor = Q(held_until__gt=timezone.now()) & ~Q(held_by=member.user)
-    return upload.frames.exclude(
+    return frames.exclude(
         Exists(worked_on.filter(frame=OuterRef("pk")))
+        | Exists(CropVerdict.objects.filter(predicted__frame=OuterRef("pk")))
         | Exists(DatasetItem.objects.filter(frame=OuterRef("pk")))
         | in_anothers_editor
     )

@@ -13,7 +13,7 @@ from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
 from labeling.annotations.index import index_frames
 from labeling.annotations.models import Revision
-from labeling.annotations.queue import hold_frames
+from labeling.annotations.queue import Among, frames_of_task, hold_frames
 from labeling.errors import ConflictError, RefusedError
 from labeling.footage.frames import lock_frame
 from labeling.footage.models import Frame
@@ -31,8 +31,8 @@ def can_review(member: Member, label: Revision | None) -> bool:
     return member.farm.works_alone or not is_own
 
 
-def frames_to_review(member: Member, task: str) -> QuerySet[Frame]:
-    frames = Frame.objects.filter(farm=member.farm, task=task, state=Frame.State.LABELLED)
+def frames_to_review(member: Member, task: str, among: Among = None) -> QuerySet[Frame]:
+    frames = frames_of_task(member, task, among).filter(state=Frame.State.LABELLED)
     if member.farm.works_alone:
         return frames
     return frames.exclude(label__author=member.user, label__source=Revision.Source.EDITOR)
@@ -40,10 +40,10 @@ def frames_to_review(member: Member, task: str) -> QuerySet[Frame]:
 
 @transaction.atomic
 def take_frames_to_review(
-    member: Member, task: str, *, count: int, exclude: Collection[int] = ()
+    member: Member, task: str, *, count: int, exclude: Collection[int] = (), among: Among = None
 ) -> list[int]:
     member.require(Action.REVIEW)
-    return hold_frames(member, frames_to_review(member, task), count=count, exclude=exclude)
+    return hold_frames(member, frames_to_review(member, task, among).exclude(pk__in=exclude), count)
 
 
 @transaction.atomic

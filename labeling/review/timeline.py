@@ -10,6 +10,8 @@ from labeling.herd.models import Pig
 from labeling.hormones.models import LabResult
 from labeling.hormones.services import standing_results
 
+EARLIER_EYES = 8
+
 
 def results_of(pig: Pig) -> QuerySet[LabResult]:
     return standing_results(pig.farm).filter(pig=pig).order_by("drawn_at", "pk")
@@ -37,3 +39,11 @@ def frame_ids_of(pig_id: int) -> QuerySet[Any]:
     """Her own frames, and those in which a person named her."""
     named = LabelledObject.objects.filter(pig=pig_id).values("frame")
     return named.union(Frame.objects.filter(pig=pig_id).values("pk"))
+
+
+def earlier_eyes(frame: Frame) -> QuerySet[LabelledObject]:
+    """Her labelled eyes before this frame, the latest first."""
+    if frame.pig is None or frame.taken_at is None:
+        return LabelledObject.objects.none()
+    earlier = labels_of(frame.pig).filter(frame__task=frame.task, frame__taken_at__lt=frame.taken_at)
+    return earlier.reverse()[:EARLIER_EYES]

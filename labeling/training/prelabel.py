@@ -9,6 +9,7 @@ from inference.predictor import Predictor, load_predictor
 from inference.spec import Detection
 from labeling import events
 from labeling.annotations.models import PredictedObject, Prediction
+from labeling.annotations.sheet import untouched_frames
 from labeling.footage.frames import FrameRemovedError, lock_frame
 from labeling.footage.models import Frame
 from labeling.footage.pixels import read_pixels
@@ -22,7 +23,7 @@ def prelabel_frames(run: Run) -> None:
     farm, task = run.job.farm, run.job.task
     unreadable = []
     if model := model_in_service(farm, task):
-        waiting = Frame.objects.filter(farm=farm, task=task, state=Frame.State.WAITING)
+        waiting = untouched_frames(farm, task)
         frame_ids = list(waiting.exclude(prelabels__model=model).order_by("pk").values_list("pk", flat=True))
         for done, frame_id in enumerate(frame_ids):
             run.count(_("Pre-labelling"), done, len(frame_ids))
@@ -53,7 +54,8 @@ def _prelabel(run: Run, frame: Frame, model: ModelVersion) -> None:
         if is_new:
             PredictedObject.objects.bulk_create(_as_row(prediction, frame, found) for found in detections)
         # A person may have started on it meanwhile, or taken the model out of service.
-        if frame.state == Frame.State.WAITING and model_in_service(run.job.farm, frame.task) == model:
+        is_untouched = untouched_frames(run.job.farm, frame.task).filter(pk=frame.pk).exists()
+        if is_untouched and model_in_service(run.job.farm, frame.task) == model:
             frame.prelabels = prediction
             frame.save(update_fields=["prelabels"])
             events.publish(frame.farm_id, "prelabels", task=frame.task, frame=frame.pk)

@@ -9,6 +9,7 @@ from labeling import events
 from labeling.accounts.models import Farm, Member
 from labeling.accounts.roles import Action
 from labeling.annotations.models import LabelledObject
+from labeling.annotations.sheet import untouched_frames
 from labeling.errors import RefusedError, refusing_duplicates
 from labeling.footage.models import Frame
 from labeling.history.services import record
@@ -74,9 +75,7 @@ def take_out_of_service(member: Member, model: ModelVersion) -> None:
     member.require(Action.TRAIN, model)
     member.farm.lock()
     if ModelVersion.objects.filter(pk=model.pk, in_service=True).update(in_service=False):
-        Frame.objects.filter(farm=member.farm, task=model.task, state=Frame.State.WAITING).update(
-            prelabels=None
-        )
+        untouched_frames(member.farm, model.task).update(prelabels=None)
         record(member, "model.taken_out_of_service", model)
         events.publish(member.farm_id, "prelabels", task=model.task)
     model.in_service = False

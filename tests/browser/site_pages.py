@@ -19,7 +19,7 @@ def follow(page, name):
 
 def open_task(page, menu, task):
     page.locator("summary", has_text=menu).click()
-    page.locator("details[open]").get_by_role("link", name=task).click()
+    page.locator("details[open]").get_by_role("link", name=task, exact=True).click()
 
 
 def create_account(page, name):

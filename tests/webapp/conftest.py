@@ -34,7 +34,7 @@ def stock():
         [result] = record_draw(admin, pig, drawn=timezone.now(), readings=readings, assay=name)
         colleague, model = add_member(admin.farm, "labeller"), add_model(admin.farm)
         frame = add_frame(admin.farm, name=name, pig=pig, camera=camera, taken_at=timezone.now())
-        add_prelabel(frame, model, eye())
+        crop = add_prelabel(frame, model, eye())
         label(colleague, frame, eye())
         export = start_export(admin, task="eyes")
         work()
@@ -44,6 +44,7 @@ def stock():
             pig=pig,
             result=result,
             frame=frame,
+            crop=crop,
             model=model,
             export=export,
             job=export.job,
@@ -53,3 +54,24 @@ def stock():
         )
 
     return stock
+
+
+@pytest.fixture
+def api_of(client_of):
+    """Calls the API under a member's farm, as that member."""
+
+    def api_of(member):
+        client = client_of(member)
+
+        def call(method, path, body=None):
+            send, address = getattr(client, method), f"/api/farms/{member.farm_id}/{path}"
+            return send(address) if body is None else send(address, body, "application/json")
+
+        return call
+
+    return api_of
+
+
+@pytest.fixture
+def api(admin, api_of):
+    return api_of(admin)

@@ -18,18 +18,6 @@ from tests.pictures import new_jpeg
 from tests.webapp.routes import farm_addresses
 
 
-@pytest.fixture
-def api(admin, client_of):
-    client = client_of(admin)
-
-    def call(method, path, body=None, content_type="application/json"):
-        send = getattr(client, method)
-        address = f"/api/farms/{admin.farm_id}/{path}"
-        return send(address) if body is None else send(address, body, content_type)
-
-    return call
-
-
 def save(*shapes, **fields):
     return {"id": str(uuid.uuid4()), "shapes": shapes, **fields}
 
@@ -117,7 +105,7 @@ def test_query_counts_of_labelling(api, admin, size):
         with CaptureQueriesContext(connection) as queries:
             assert api("post", path, body).status_code in {200, 201}
         counts.append(len(queries))
-    assert counts == [12, 14]
+    assert counts == [14, 14]
 
 
 def test_the_timeline_keeps_three_opinions_apart_and_counts_what_has_no_time(api, admin, stock):
@@ -129,7 +117,7 @@ def test_the_timeline_keeps_three_opinions_apart_and_counts_what_has_no_time(api
     assert (labelled["label"], predicted["label"], result["analyte"]) == ("late-estrus", "mid-estrus", "E2")
     assert timeline["undated"] == 1
     crop = api("get", labelled["crop_url"].split("/", 4)[-1])
-    assert Image.open(io.BytesIO(crop.content)).size == (160, 160)
+    assert Image.open(io.BytesIO(crop.content)).size == (224, 224)
 
 
 def test_a_list_is_paged_without_gaps(api, admin):

@@ -13,6 +13,7 @@ from labeling.review.services import can_review
 from labeling.vocabulary import Task, classes_of
 from webapp.access import farm_page
 from webapp.annotations.serializers import ClassSerializer
+from webapp.footage.filters import FrameFilter
 from webapp.footage.serializers import FRAMES_IN_DETAIL, FrameDetailSerializer
 
 
@@ -45,6 +46,7 @@ def _frame_asked_for(request: HttpRequest, member: Member, task: str) -> Frame |
 def _editor(request: HttpRequest, member: Member, task: str, mode: str, frame: Frame | None) -> HttpResponse:
     get_token(request)  # the editor reads the cookie
     classes = ClassSerializer(classes_of(task).values(), many=True).data
+    chosen = FrameFilter(request.GET, Frame.objects.none())
     config = {
         "api": reverse("api:farm-detail", args=[member.farm_id]),
         "pages": reverse("home", args=[member.farm_id]),
@@ -56,6 +58,7 @@ def _editor(request: HttpRequest, member: Member, task: str, mode: str, frame: F
         "task": task,
         "mode": mode,
         "classes": classes,
+        "filters": chosen.narrowing,
         "frame": frame and FrameDetailSerializer(frame, context={"member": member}).data,
     }
     context = {
@@ -64,5 +67,6 @@ def _editor(request: HttpRequest, member: Member, task: str, mode: str, frame: F
         "mode": mode,
         "classes": classes,
         "config": config,
+        "filter_summary": chosen.summary(member.farm),
     }
     return render(request, "annotations/editor.html", context)

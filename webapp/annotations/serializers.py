@@ -40,6 +40,10 @@ class ShapeSerializer(serializers.Serializer):
     side = serializers.ChoiceField(SIDES, required=False)
     pig = RowId(required=False, allow_null=True)
     prelabel = RowId(required=False, allow_null=True, help_text="The predicted object that it started from.")
+    tag_point = serializers.ListField(
+        child=serializers.FloatField(), min_length=2, max_length=2, required=False, allow_null=True
+    )
+    model = serializers.IntegerField(read_only=True, allow_null=True)
     provenance = serializers.CharField(read_only=True)
     origin = serializers.CharField(read_only=True)
     touches_edge = serializers.BooleanField(read_only=True)
@@ -53,7 +57,17 @@ class RevisionSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Revision
-        fields = ["id", "based_on", "author", "source", "created_at", "finished", "conflicted", "shapes"]
+        fields = [
+            "id",
+            "based_on",
+            "author",
+            "source",
+            "created_at",
+            "finished",
+            "conflicted",
+            "second_reading",
+            "shapes",
+        ]
 
 
 class SaveSerializer(serializers.Serializer):
@@ -78,15 +92,19 @@ class ConflictSerializer(serializers.Serializer):
 class PredictedObjectSerializer(serializers.ModelSerializer):
     box = box_field()
     mask = MaskSerializer(allow_null=True)
+    label = serializers.CharField(source="shown_label")  # type: ignore[assignment]
+    checked = serializers.BooleanField(
+        source="is_checked", help_text="A person gave it this class on the contact sheet."
+    )
 
     class Meta:
         model = PredictedObject
-        fields = ["id", "label", "score", "probabilities", "box", "mask"]
+        fields = ["id", "label", "checked", "score", "probabilities", "box", "mask"]
 
 
 class PrelabelsSerializer(serializers.ModelSerializer):
     model_name = serializers.CharField(source="model.name")
-    objects = PredictedObjectSerializer(source="found", many=True)
+    objects = PredictedObjectSerializer(source="shown", many=True)
 
     class Meta:
         model = Prediction
@@ -98,3 +116,20 @@ class QueueRequestSerializer(serializers.Serializer):
     mode = serializers.ChoiceField(["label", "review"], default="label")
     count = serializers.IntegerField(min_value=1, max_value=10, default=1)
     exclude = serializers.ListField(child=RowId(), max_length=500, default=list)
+    filters = serializers.DictField(
+        child=serializers.CharField(allow_blank=True), default=dict, help_text="As for listing frames."
+    )
+
+
+class FlagSerializer(serializers.Serializer):
+    comment = serializers.CharField(source="flag", max_length=2000)
+    by = serializers.CharField(source="flagged_by.name", read_only=True)
+
+
+class PresenceSerializer(serializers.Serializer):
+    others = serializers.ListField(child=serializers.CharField())
+
+
+class RestoreSerializer(serializers.Serializer):
+    revision = serializers.UUIDField()
+    based_on = serializers.UUIDField(help_text="The frame's latest revision, as you last saw it.")

@@ -3,7 +3,10 @@
 from django.urls import reverse
 
 from inference.masks import Box
+from labeling.annotations.models import PredictedObject
 from labeling.footage.models import Frame
+
+KEEP_FOR_GOOD = {"Cache-Control": "private, max-age=31536000, immutable"}
 
 
 def picture_url(frame: Frame, kind: str) -> str:
@@ -13,3 +16,7 @@ def picture_url(frame: Frame, kind: str) -> str:
 def crop_url(frame: Frame, box: Box) -> str:
     x, y, width, height = (round(side) for side in box)
     return f"{picture_url(frame, 'crop')}&x={x}&y={y}&width={width}&height={height}"
+
+
+def prelabel_crop_url(found: PredictedObject) -> str:
+    return f"{reverse('api:crop-image', args=[found.frame.farm_id, found.pk])}?v={found.frame.sha256[:12]}"

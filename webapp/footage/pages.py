@@ -6,22 +6,13 @@ from django.utils.translation import gettext as _
 
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
-from labeling.footage.models import Frame, Upload
+from labeling.footage.models import Upload
 from labeling.footage.removal import may_take_back, take_back_upload
 from labeling.footage.uploads import discard_upload, finish_upload, map_classes, start_upload, with_outcomes
 from webapp.access import farm_button, farm_page
-from webapp.footage.filters import FrameFilter
 from webapp.footage.forms import MappingForm, UploadForm
 from webapp.forms import posted, refusals_shown_on
 from webapp.paging import page_of
-
-
-@farm_page(Action.VIEW)
-def frames(request: HttpRequest, member: Member) -> HttpResponse:
-    chosen = FrameFilter(request.GET, Frame.objects.filter(farm=member.farm))
-    page = page_of(request, chosen.qs.select_related("pig").order_by("-pk"), size=60)
-    narrowed = any(chosen.form.cleaned_data.get(name) for name in ("pig", "camera", "upload"))
-    return render(request, "footage/frames.html", {"form": chosen.form, "page": page, "narrowed": narrowed})
 
 
 @farm_page(Action.UPLOAD)

@@ -19,7 +19,7 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
     farm = member.farm
     if request.session.get("farm") != farm.pk:
         request.session["farm"] = farm.pk
-    jobs = Job.objects.filter(farm=farm).order_by("pk")
+    jobs = Job.objects.filter(farm=farm).exclude(kind=Kind.EMBED).order_by("pk")
     if farm.simulated and (job := jobs.filter(kind=Kind.SAMPLE).exclude(state=Job.State.DONE).first()):
         return render(request, "home/home.html", {"drawing": job})
     counts = count_frames(farm)

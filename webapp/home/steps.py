@@ -10,7 +10,8 @@ from django.utils.translation import ngettext
 
 from labeling.accounts.models import Invitation, Member
 from labeling.accounts.roles import Action
-from labeling.annotations.queue import frames_to_label, free_for
+from labeling.annotations.queue import frames_of_task, free_for
+from labeling.annotations.second_readings import readings_open_to
 from labeling.footage.counts import FrameCounts
 from labeling.footage.models import Frame, Upload
 from labeling.herd.models import Pig
@@ -79,7 +80,7 @@ def _label(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:
     if not member.may[Action.LABEL]:
         return
     url = _url(member, "label", task)
-    returned = frames_to_label(member, task).filter(state=Frame.State.RETURNED)
+    returned = frames_of_task(member, task).filter(state=Frame.State.RETURNED)
     if count := counts.returned and free_for(member, returned).count():
         title = ngettext(
             "Correct %d frame that was sent back", "Correct %d frames that were sent back", count
@@ -88,13 +89,20 @@ def _label(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:
     elif count := counts.prelabelled:
         title = ngettext("Check %d pre-labelled frame", "Check %d pre-labelled frames", count)
         yield Step(title % count, _("Space approves a frame and brings the next."), _("Check"), url, task)
-    elif count := counts.waiting + counts.started:
+    elif count := counts.queued:
         title = ngettext("Label %d frame", "Label %d frames", count)
         reasons = {
             Task.EYES: _("Box each eye and give its stage."),
             Task.TAGS: _("Outline each pig and say whether it has its tag."),
         }
         yield Step(title % count, reasons[task], _("Label"), url, task)
+    elif count := readings_open_to(member, frames_of_task(member, task)).count():
+        title = ngettext("Give a second opinion on %d frame", "Give a second opinion on %d frames", count)
+        yield Step(title % count, _("The first label stays hidden from you."), _("Label"), url, task)
+    if count := counts.flagged:
+        title = ngettext("Look at %d flagged frame", "Look at %d flagged frames", count)
+        reason = _("They are in nobody's queue until someone finishes them or clears the flag.")
+        yield Step(title % count, reason, _("Open"), f"{url}?only=flagged", task)
 
 
 def _review(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:

@@ -6,6 +6,7 @@ from rest_framework.routers import SimpleRouter
 from webapp import converters  # noqa: F401
 from webapp.accounts import api as accounts
 from webapp.annotations.api import QueueViewSet
+from webapp.annotations.sheet_api import CropViewSet
 from webapp.exchange.api import ExportViewSet
 from webapp.footage.api import FrameViewSet
 from webapp.footage.upload_api import UploadViewSet
@@ -32,6 +33,7 @@ farm.register("uploads", UploadViewSet, "upload")
 farm.register("frames", FrameViewSet, "frame")
 farm.register("frames", SegmentViewSet, "segment")
 farm.register("queue", QueueViewSet, "queue")
+farm.register("crops", CropViewSet, "crop")
 farm.register("models", ModelViewSet, "model")
 farm.register("jobs", JobViewSet, "job")
 farm.register("exports", ExportViewSet, "export")

@@ -31,6 +31,7 @@ class SightingSerializer(serializers.Serializer):
 
 class LabelledSightingSerializer(SightingSerializer):
     state = serializers.ChoiceField(Frame.State.choices, source="frame.state")
+    side = serializers.CharField()
 
 
 class PredictedSightingSerializer(SightingSerializer):

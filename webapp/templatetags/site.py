@@ -13,9 +13,10 @@ from labeling.accounts.models import Farm, Member, User
 from labeling.footage.counts import FrameCounts
 from labeling.footage.models import Frame
 from labeling.jobs.models import Job
-from webapp.footage.links import picture_url
+from webapp.footage.links import picture_url, prelabel_crop_url
 
 register = template.Library()
+register.filter(prelabel_crop_url)
 
 
 @register.simple_tag(takes_context=True)
@@ -50,6 +51,11 @@ def post_button(context: RequestContext, label: str, name: str, *args: Any, **op
 @register.filter
 def farms(user: User) -> list[Farm]:
     return list(Farm.objects.filter(member__user=user).order_by("simulated", "name"))
+
+
+@register.filter
+def image_url(frame: Frame) -> str:
+    return picture_url(frame, "image")
 
 
 @register.filter

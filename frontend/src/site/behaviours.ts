@@ -6,7 +6,10 @@ export function mountBehaviours(): void {
     if (question && !confirm(question)) event.preventDefault();
   });
   document.addEventListener("change", ({ target }) => {
-    (target as Element).closest<HTMLFormElement>("form[data-submit-on-change]")?.requestSubmit();
+    // While a year is being typed, each digit makes a date: 0002, 0020, 0202.
+    const field = target as HTMLInputElement;
+    if (field.type === "date" && field.value.startsWith("0")) return;
+    field.closest<HTMLFormElement>("form[data-submit-on-change]")?.requestSubmit();
   });
   document.addEventListener("click", ({ target }) => {
     closeMenus(target as Node);

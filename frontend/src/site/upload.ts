@@ -1,4 +1,5 @@
 /** The upload form: starts an upload, sends its files in batches, and goes on after a break. */
+import { csrfToken } from "./csrf";
 import { bytesOf, type Chosen, chosenIn, droppedIn, nextBatch } from "./files";
 
 interface Addresses {
@@ -9,11 +10,6 @@ interface Addresses {
 
 /** The server said no, and why. */
 class Refusal extends Error {}
-
-/** From the cookie, since logging in again replaces it. */
-function csrfToken(): string {
-  return /(?:^|; )sowsight_csrf=([^;]*)/.exec(document.cookie)?.[1] ?? "";
-}
 
 export function mountUpload(form: HTMLFormElement): void {
   const find = <Kind extends HTMLElement>(selector: string) => form.querySelector(selector) as Kind;

@@ -1,0 +1,116 @@
+import uuid
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.utils import timezone
+
+from labeling.annotations.models import Presence
+from labeling.footage.models import Frame
+from labeling.herd.pigs import save_pig
+from labeling.herd.places import save_camera
+from tests.farm import add_frame, add_member, add_model, add_prelabel, eye, label
+
+
+def take(api, count=10, **request):
+    answer = api("post", "queue/", {"task": "eyes", "count": count, **request}).json()
+    return [frame["id"] for frame in answer["frames"]]
+
+
+def save(api, frame, *shapes, **fields):
+    return api("post", f"frames/{frame.pk}/labels/", {"id": str(uuid.uuid4()), "shapes": shapes, **fields})
+
+
+def test_a_queue_can_be_narrowed_by_pig_camera_and_the_farms_own_day(api, admin):
+    sow, camera = save_pig(admin, name="A1"), save_camera(admin, name="Door")
+    hers, filmed = add_frame(admin.farm, pig=sow), add_frame(admin.farm, camera=camera)
+    just_after_midnight = add_frame(admin.farm, taken_at=datetime(2026, 6, 30, 22, 30, tzinfo=UTC))
+    assert take(api, filters={"pig": sow.pk}) == [hers.pk]
+    assert take(api, filters={"camera": camera.pk}) == [filmed.pk]
+    assert take(api, filters={"since": "2026-07-01", "until": "2026-07-01"}) == [just_after_midnight.pk]
+    assert api("post", "queue/", {"task": "eyes", "filters": {"state": "nice"}}).status_code == 400
+
+
+def test_narrowed_queues_never_hand_one_frame_to_two_people(api, api_of, vet, stranger):
+    finished = add_frame(vet.farm)
+    label(vet, finished, eye())
+    waiting = add_frame(vet.farm)
+    label(stranger, add_frame(stranger.farm), eye())
+    for filters, frame in [({"state": "waiting"}, waiting), ({"state": "labelled"}, finished)]:
+        assert take(api, filters=filters) == [frame.pk]
+        assert take(api_of(vet), filters=filters) == []
+    assert take(api_of(vet)) == []
+
+
+def test_finished_frames_of_a_class_are_gone_through_once(api, admin):
+    frames = [add_frame(admin.farm) for _ in range(3)]
+    for frame, stage in zip(frames, ["mid-estrus", "unreadable", "mid-estrus"], strict=True):
+        label(admin, frame, eye(stage))
+    filters = {"label": "mid-estrus"}
+    assert take(api, 1, filters=filters) == [frames[0].pk]
+    assert take(api, filters=filters, exclude=[frames[0].pk]) == [frames[2].pk]
+    assert take(api, filters=filters, exclude=[frames[2].pk]) == []
+
+
+def test_a_flagged_frame_leaves_the_queues_until_it_is_finished(api, api_of, vet):
+    frame = add_frame(vet.farm)
+    assert api_of(vet)("post", f"frames/{frame.pk}/flag/", {"comment": ""}).status_code == 400
+    api_of(vet)("post", f"frames/{frame.pk}/flag/", {"comment": "Is this sow 12?"})
+    assert api("get", f"frames/{frame.pk}/").json()["flag"] == {
+        "comment": "Is this sow 12?",
+        "by": "Veterinarian",
+    }
+    assert (take(api), take(api, filters={"only": "flagged"})) == ([], [frame.pk])
+    save(api, frame, eye())
+    assert api("get", f"frames/{frame.pk}/").json()["flag"] is None
+
+
+def test_an_open_frame_shows_who_else_has_it_and_stays_held(api, api_of, vet):
+    frame = add_frame(vet.farm)
+    path = f"frames/{frame.pk}/presence/"
+    assert api_of(vet)("post", path).json() == {"others": []}
+    assert api("post", path).json() == {"others": ["Veterinarian"]}
+    assert take(api) == []
+    Presence.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
+    assert api("post", path).json() == {"others": []}
+
+
+@pytest.fixture
+def read_once(api, vet):
+    frame = add_frame(vet.farm)
+    add_prelabel(frame, add_model(vet.farm), eye())
+    label(vet, frame, eye("mid-estrus"))
+    assert api("post", "frames/bulk/", {"frames": [frame.pk], "action": "second-reading"}).json() == {
+        "applied": 1
+    }
+    return frame
+
+
+def test_a_second_reading_goes_to_one_other_person_who_sees_nothing_of_the_first(api, api_of, vet, read_once):
+    assert take(api_of(vet)) == []
+    [shown] = api("post", "queue/", {"task": "eyes"}).json()["frames"]
+    assert (shown["second_reading"], shown["revision"], shown["prelabels"]) == (True, None, None)
+    assert api("get", f"frames/{read_once.pk}/labels/").json()["results"] == []
+    assert take(api_of(add_member(vet.farm, "labeller"))) == []
+
+
+def test_a_second_reading_is_kept_beside_the_label_and_never_replaces_it(api, read_once):
+    take(api)
+    draft = save(api, read_once, eye("pre-estrus"), finished=False).json()
+    assert api("get", f"frames/{read_once.pk}/").json()["revision"] == draft
+    assert save(api, read_once, eye("unreadable")).json()["theirs"] == draft
+    assert save(api, read_once, eye("late-estrus"), based_on=draft["id"]).status_code == 201
+    frame = Frame.objects.get()
+    assert (frame.head, frame.label, frame.state) == (read_once.label, read_once.label, "labelled")
+    assert frame.second_reading.head.shapes[0]["label"] == "late-estrus"
+    assert take(api) == []
+    assert len(api("get", "frames/?only=read-twice").json()["results"]) == 1
+
+
+def test_her_earlier_eyes_come_latest_first(api, admin):
+    sow, now = save_pig(admin, name="A1"), timezone.now()
+    frames = [add_frame(admin.farm, pig=sow, taken_at=now - timedelta(hours=hours)) for hours in range(12)]
+    for frame in frames:
+        label(admin, frame, eye(side="left"))
+    strip = api("get", f"frames/{frames[1].pk}/earlier/").json()
+    assert [(one["frame"], one["side"]) for one in strip] == [(frame.pk, "left") for frame in frames[2:10]]
+    assert api("get", f"frames/{add_frame(admin.farm).pk}/earlier/").json() == []
