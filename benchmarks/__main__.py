@@ -1,104 +1,82 @@
-"""`make bench`: Sowsight and Label Studio in one run, on one PostgreSQL, with the same records."""
+"""`make bench`: Sowsight and its peers in one run, on one PostgreSQL, with the same records."""
 
 import io
 import json
 import os
-import statistics
 import tempfile
-import time
-import zipfile
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from benchmarks import workload
+from benchmarks.editors import measure_editors
 from benchmarks.ours import running_sowsight
 from benchmarks.peer import running_label_studio
+from benchmarks.servers import LABELLERS, measure_servers
 
 BUILD = Path(__file__).parent.parent / "build"
-UNITS = {"next-frame": "ms", "save": "ms", "list": "ms", "labellers": "saves/s", "export": "s"}
-WARM_UP, REPEATS = 20, 50
-LABELLERS, LABELLING_SECONDS = 20, 15
+IN_THE_BROWSER = {"next-paint": "ms", "editor-load": "ms"}
+ON_THE_SERVER = {"next-frame": "ms", "save": "ms", "list": "ms", "labellers": "saves/s", "export": "s"}
+NAMES = [*IN_THE_BROWSER, "click-to-mask", *ON_THE_SERVER]
+
+Figures = dict[tuple[str, str], float]  # by name and case
 
 
 @click.command()
-@click.option("--only", default=",".join(UNITS), show_default=True, help="Names, with commas between.")
+@click.option("--only", default=",".join(NAMES), show_default=True, help="Names, with commas between.")
 @click.option("--frames", default=10_000, show_default=True, type=click.IntRange(5000))
 def main(only: str, frames: int) -> None:
     names = only.split(",")
-    if unknown := set(names) - set(UNITS):
+    if unknown := set(names) - set(NAMES):
         raise click.ClickException(f"There is no benchmark called {unknown.pop()}.")
     if not os.environ.get("DATABASE_URL"):
         raise click.ClickException("Set DATABASE_URL to a PostgreSQL server, or use `make bench`.")
-    with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
-        with running_sowsight(Path(folder)) as sowsight:
-            ours = measure(sowsight, names, frames)
-        with running_label_studio(Path(folder), BUILD / "label-studio", LABELLERS) as label_studio:
-            peer = measure(label_studio, names, frames)
+
+    def on_the_server(side: Any) -> Figures:
+        return {(name, ""): figure for name, figure in measure_servers(side, names, frames).items()}
 
     rows = []
-    click.echo(f"{'':12}{'Sowsight':>10}{'Label Studio':>14}{'':9}{'ratio':>7}")
-    for name in names:
-        ratio = ours[name] / peer[name] if name == "labellers" else peer[name] / ours[name]
-        rows.append(
-            {"name": name, "ours": ours[name], "peer": peer[name], "unit": UNITS[name], "ratio": ratio}
-        )
-        click.echo(f"{name:12}{ours[name]:10.1f}{peer[name]:14.1f} {UNITS[name]:8}{ratio:7.1f}")
+    for units, measure in [(IN_THE_BROWSER, measure_editors), (ON_THE_SERVER, on_the_server)]:
+        if units.keys() & names:
+            rows += [row for row in compare(measure, units) if row["name"] in names]
+    if "click-to-mask" in names:
+        from benchmarks import click_to_mask
+
+        rows += click_to_mask.measure()
+
+    click.echo(f"{'':28}{'Sowsight':>10}{'peer':>10}{'ratio':>16}")
+    for row in rows:
+        title = f"{row['name']} {row.get('case', '')}"
+        click.echo(f"{title:28}{row['ours']:10.1f}{row['peer']:10.1f} {row['unit']:8}{row['ratio']:7.1f}")
     BUILD.mkdir(exist_ok=True)
     (BUILD / "bench.json").write_text(json.dumps(rows, indent=2))
 
 
-def measure(side: Any, names: list[str], frames: int) -> dict[str, float]:
-    click.echo(f"Measuring {type(side).__name__}", err=True)
-    figures = {}
-    if set(names) - {"export"}:
-        side.load_eyes(frames)
-        labellers = [side.add_labeller(f"labeller{number}") for number in range(LABELLERS)]
-        figures |= one_labeller(side, labellers[0])
-    if "labellers" in names:
-        with ThreadPoolExecutor(LABELLERS) as pool:
-            seconds, saves = timed(lambda: sum(pool.map(lambda one: label_for_a_while(side, one), labellers)))
-        figures["labellers"] = saves / seconds
-    if "export" in names:
-        side.load_pens()
-        figures["export"], content = timed(side.export)
-        assert count_annotations(content) == workload.EXPORTED_OUTLINES
-    return figures
-
-
-def one_labeller(side: Any, labeller: Any) -> dict[str, float]:
-    rounds = []
-    for _ in range(WARM_UP + REPEATS):
-        taking, frame = timed(side.next_frame, labeller)
-        saving, _nothing = timed(side.save, labeller, frame)
-        listing, listed = timed(side.list_frames_of_a_pig)
-        assert listed == workload.PAGE_SIZE
-        rounds.append({"next-frame": taking, "save": saving, "list": listing})
-    return {name: 1000 * statistics.median(one[name] for one in rounds[WARM_UP:]) for name in rounds[0]}
-
-
-def label_for_a_while(side: Any, labeller: Any) -> int:
-    saves, deadline = 0, time.monotonic() + LABELLING_SECONDS
-    while time.monotonic() < deadline:
-        side.save(labeller, side.next_frame(labeller))
-        saves += 1
-    return saves
-
-
-def count_annotations(export: bytes) -> int:
-    with zipfile.ZipFile(io.BytesIO(export)) as archive:
-        [name] = (name for name in archive.namelist() if name.endswith(".json"))
-        return len(json.loads(archive.read(name))["annotations"])
-
-
-def timed(call: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
-    started = time.perf_counter()
-    result = call(*arguments)
-    return time.perf_counter() - started, result
+def compare(measure: Callable[[Any], Figures], units: dict[str, str]) -> list[dict[str, Any]]:
+    """One side at a time, so that neither takes cores from the other."""
+    sides = []
+    for start in (
+        running_sowsight,
+        partial(running_label_studio, venv=BUILD / "label-studio", labellers=LABELLERS),
+    ):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            redirect_stdout(io.StringIO()),
+            start(Path(folder)) as side,
+        ):
+            click.echo(f"Measuring {type(side).__name__}", err=True)
+            sides.append(measure(side))
+    rows = []
+    for (name, case), ours in sides[0].items():
+        peer = sides[1][name, case]
+        ratio = ours / peer if name == "labellers" else peer / ours
+        rows.append(
+            {"name": name, "case": case, "ours": ours, "peer": peer, "unit": units[name], "ratio": ratio}
+        )
+    return rows
 
 
 main()

@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import workload
-from tests.running_site import Api, running_site, wait_for
+from benchmarks.editors import Editor, log_in
+from tests.running_site import PASSWORD, Api, running_site, wait_for
+
+SHOWN = """(shapes) => {
+  const editor = document.querySelector('[data-part="editor"][data-phase="ready"]');
+  const listed = editor?.querySelectorAll('[data-part="objects"] li').length;
+  return listed === shapes ? editor.querySelector('[data-part="stage"]').dataset.frame : null;
+}"""
 
 
 class Sowsight:
@@ -19,6 +26,13 @@ class Sowsight:
 
     def load_pens(self) -> None:
         self.admin.site.run_python("from benchmarks.seed import seed_pens; seed_pens()")
+
+    def open_editor(self, task: str, pictures: list[Path]) -> Editor:
+        site = self.admin.site
+        self.admin.upload(task, {f"{number}.jpg": path.read_bytes() for number, path in enumerate(pictures)})
+        site.run_python(f"from benchmarks.seed import prelabel_uploads; prelabel_uploads({task!r})")
+        cookies = log_in(f"{site.url}/login/", {"username": "admin", "password": PASSWORD})
+        return Editor(f"{site.url}/farms/{self.admin.farm}/label/{task}/", cookies, "Space", SHOWN)
 
     def add_labeller(self, name: str) -> Api:
         return self.admin.add_member(name, "labeller")

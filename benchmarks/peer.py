@@ -1,6 +1,7 @@
 """Label Studio, installed apart and run under gunicorn, driven through the calls that its own pages make."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -14,7 +15,8 @@ import httpx
 import psycopg
 
 from benchmarks import workload
-from tests.running_site import database_of_its_own
+from benchmarks.editors import Editor, log_in
+from tests.running_site import PASSWORD, database_of_its_own
 
 PACKAGES = ["label-studio==1.23.2", "gunicorn"]
 WORKERS = 4
@@ -26,6 +28,7 @@ SETTINGS = {
     "SENTRY_DSN": "",
     "FRONTEND_SENTRY_DSN": "",
     "LATEST_VERSION_CHECK": "false",
+    "LOCAL_FILES_SERVING_ENABLED": "true",
     "FEATURE_FLAGS_OFFLINE": "true",
     "LABEL_STUDIO_ENABLE_LEGACY_API_TOKEN": "true",
 }
@@ -39,6 +42,11 @@ def only_here(host, *rest, **options):
     return look_up(host, *rest, **options)
 socket.getaddrinfo = only_here
 """
+SHOWN = """(shapes) => {
+  const store = window.Htx, annotation = store?.annotationStore?.selected;
+  const isThere = !store?.isLoading && annotation?.regions.length === shapes && annotation.objects[0].imageIsLoaded;
+  return isThere ? store.task.id : null;
+}"""
 ADD_USERS = """
 from organizations.functions import create_organization
 from users.models import User
@@ -47,21 +55,21 @@ organization = create_organization("Farm", users[0], legacy_api_tokens_enabled=T
 for user in users[1:]:
     organization.add_user(user)
 User.objects.update(active_organization=organization)
+users[0].set_password("{password}")
+users[0].active_organization = organization
+users[0].save()
 print(*(user.get_token().key for user in users))
 """
 
 
 class LabelStudio:
-    def __init__(self, users: list[httpx.Client], analyse: Any) -> None:
+    def __init__(self, users: list[httpx.Client], folder: Path, database_url: str) -> None:
         self.admin, *self.spare_users = users
-        self.analyse = analyse
+        self.folder, self.database_url = folder, database_url
 
     def load_eyes(self, frames: int) -> None:
         self.eyes = self._project("RectangleLabels", "mid-estrus")
-        x, y, width, height = workload.EYE_BOX
-        (x, y), (width, height) = _percent(x, y), _percent(width, height)
-        box = _result("rectanglelabels", "mid-estrus", x=x, y=y, width=width, height=height)
-        prediction = {"model_version": "1", "score": 0.9, "result": [box]}
+        prediction = _prediction([_eye()])
         pigs = workload.pig_count(frames)
         self._import(
             self.eyes,
@@ -78,11 +86,29 @@ class LabelStudio:
         self.pens = self._project("PolygonLabels", "tagged")
 
         def task(number: int) -> dict[str, Any]:
-            rings = ([_percent(*corner) for corner in outline] for outline in workload.outlines(number))
-            shapes = [_result("polygonlabels", "tagged", points=ring) for ring in rings]
-            return {"data": {"image": f"/{number}.jpg"}, "annotations": [{"result": shapes}]}
+            return {"data": {"image": f"/{number}.jpg"}, "annotations": [{"result": _pigs(number)}]}
 
         self._import(self.pens, [task(number) for number in range(workload.EXPORTED_FRAMES)], batch=1000)
+
+    def open_editor(self, task: str, pictures: list[Path]) -> Editor:
+        is_eyes = task == "eyes"
+        project = self._project(
+            *(("RectangleLabels", "mid-estrus") if is_eyes else ("PolygonLabels", "tagged"))
+        )
+        folder = self.folder / "pictures" / task
+        folder.mkdir(parents=True)
+        self.admin.post("storages/localfiles/", json={"project": project, "path": str(folder)})
+        tasks = []
+        for number, path in enumerate(pictures):
+            shutil.copy(path, folder / f"{number}.jpg")
+            prediction = _prediction([_eye()] if is_eyes else _pigs(number, workload.CROWD))
+            tasks.append(
+                {"data": {"image": f"/data/local-files/?d={task}/{number}.jpg"}, "predictions": [prediction]}
+            )
+        self._import(project, tasks)
+        site = self.admin.base_url
+        cookies = log_in(str(site.join("/user/login/")), {"email": "user0@example.com", "password": PASSWORD})
+        return Editor(str(site.join(f"/projects/{project}/data?labeling=1")), cookies, "Control+Enter", SHOWN)
 
     def add_labeller(self, _name: str) -> httpx.Client:
         return self.spare_users.pop()
@@ -117,7 +143,27 @@ class LabelStudio:
     def _import(self, project: int, tasks: list[dict[str, Any]], batch: int = IMPORT_BATCH) -> None:
         for start in range(0, len(tasks), batch):
             self.admin.post(f"projects/{project}/import", json=tasks[start : start + batch])
-        self.analyse()
+        with psycopg.connect(self.database_url, autocommit=True) as database:
+            database.execute("ANALYZE")
+
+
+def _eye() -> dict[str, Any]:
+    (x, y), (width, height) = _percent(*workload.EYE_BOX[:2]), _percent(*workload.EYE_BOX[2:])
+    return _result("rectanglelabels", "mid-estrus", x=x, y=y, width=width, height=height)
+
+
+def _pigs(number: int, count: int | None = None) -> list[dict[str, Any]]:
+    """As polygons, which it draws far faster than brush masks."""
+    rings = ([_percent(*corner) for corner in outline] for outline in workload.outlines(number, count))
+    return [_result("polygonlabels", "tagged", points=ring, closed=True) for ring in rings]
+
+
+def _prediction(shapes: list[dict[str, Any]]) -> dict[str, Any]:
+    return {
+        "model_version": "1",
+        "score": 0.9,
+        "result": [shape | {"id": f"s{n}"} for n, shape in enumerate(shapes)],
+    }
 
 
 def _percent(x: float, y: float) -> tuple[float, float]:
@@ -147,6 +193,7 @@ def running_label_studio(folder: Path, venv: Path, labellers: int) -> Iterator[L
             **SETTINGS,
             **{f"POSTGRE_{key}": str(database[key]) for key in ("HOST", "PORT", "NAME", "USER", "PASSWORD")},
             "BASE_DATA_DIR": str(folder),
+            "LOCAL_FILES_DOCUMENT_ROOT": str(folder / "pictures"),
             "PYTHONPATH": f"{folder}{os.pathsep}{package}",
         }
         options: dict[str, Any] = {"env": environment, "cwd": folder, "stderr": log}
@@ -157,14 +204,18 @@ def running_label_studio(folder: Path, venv: Path, labellers: int) -> Iterator[L
             )
 
         manage("migrate")
-        tokens = manage("shell", "-c", ADD_USERS.format(count=labellers + 1)).splitlines()[-1].split()
+        tokens = (
+            manage("shell", "-c", ADD_USERS.format(count=labellers + 1, password=PASSWORD))
+            .splitlines()[-1]
+            .split()
+        )
         serve = [f"--bind=fd://{listener.fileno()}", f"--workers={WORKERS}", "--timeout=900", "core.wsgi"]
         with subprocess.Popen(
             [venv / "bin/gunicorn", *serve], pass_fds=[listener.fileno()], stdout=log, **options
         ) as server:
             try:
                 users = [_client(listener.getsockname()[1], token) for token in tokens]
-                yield LabelStudio(users, lambda: _analyse(own["DATABASE_URL"]))
+                yield LabelStudio(users, folder, own["DATABASE_URL"])
             finally:
                 server.terminate()
 
@@ -177,8 +228,3 @@ def _client(port: int, token: str) -> httpx.Client:
         timeout=900,
         trust_env=False,
     )
-
-
-def _analyse(database_url: str) -> None:
-    with psycopg.connect(database_url, autocommit=True) as database:
-        database.execute("ANALYZE")

@@ -13,7 +13,7 @@ from labeling.annotations.models import PredictedObject, Prediction
 from labeling.annotations.shapes import new_shape
 from labeling.footage.models import Frame
 from labeling.herd.pigs import save_pig
-from tests.farm import add_model
+from tests.farm import add_model, add_prelabel
 
 BATCH_SIZE = 1000
 
@@ -64,6 +64,21 @@ def _frame(farm: Farm, task: str, number: int, **fields: object) -> Frame:
 
 
 def _shapes(frame: Frame, number: int) -> list:
-    rings = ([side for corner in outline for side in corner] for outline in workload.outlines(number))
-    filled = (masks.from_polygons([ring], width=frame.width, height=frame.height) for ring in rings)
-    return [new_shape(frame, "tagged", masks.bounding_box(mask), mask, source="simulated") for mask in filled]
+    return [
+        new_shape(frame, "tagged", masks.bounding_box(mask), mask, source="simulated")
+        for mask in _masks(number)
+    ]
+
+
+def _masks(number: int, count: int | None = None) -> list[masks.Rle]:
+    rings = ([side for corner in outline for side in corner] for outline in workload.outlines(number, count))
+    return [masks.from_polygons([ring], width=workload.WIDTH, height=workload.HEIGHT) for ring in rings]
+
+
+def prelabel_uploads(task: str) -> None:
+    model = add_model(Farm.objects.get(), task)
+    for number, frame in enumerate(Frame.objects.filter(task=task)):
+        eye = {"label": "mid-estrus", "box": workload.EYE_BOX}
+        pigs = [{"label": "tagged", "mask": mask} for mask in _masks(number, workload.CROWD)]
+        for shape in [eye] if task == "eyes" else pigs:
+            add_prelabel(frame, model, shape)

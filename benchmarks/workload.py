@@ -1,4 +1,4 @@
-"""The simulated records that both sides are loaded with. They have no pictures."""
+"""The simulated records that both sides are loaded with."""
 
 import math
 from random import Random
@@ -10,6 +10,7 @@ EYE_BOX = (900.0, 500.0, 26.0, 14.0)
 EXPORTED_FRAMES = 5000
 PIGS_IN_A_PEN = (13, 14, 14, 13, 14)
 EXPORTED_OUTLINES = EXPORTED_FRAMES // len(PIGS_IN_A_PEN) * sum(PIGS_IN_A_PEN)
+CROWD = 20
 CORNERS = 24
 
 
@@ -17,9 +18,9 @@ def pig_count(frames: int) -> int:
     return max(frames // FRAMES_PER_PIG, 1)
 
 
-def outlines(frame: int) -> list[list[tuple[float, float]]]:
+def outlines(frame: int, count: int | None = None) -> list[list[tuple[float, float]]]:
     chance = Random(frame)
-    return [_oval(chance) for _ in range(PIGS_IN_A_PEN[frame % len(PIGS_IN_A_PEN)])]
+    return [_oval(chance) for _ in range(count or PIGS_IN_A_PEN[frame % len(PIGS_IN_A_PEN)])]
 
 
 def _oval(chance: Random) -> list[tuple[float, float]]:

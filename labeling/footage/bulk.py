@@ -55,7 +55,7 @@ def apply_to_frames(
     details = {"pig": pig, "camera": camera, "taken_at": taken_at}
     if action in details:
         if details[action] is None:
-            raise RefusedError(_("Say what to set it to."), action)
+            raise RefusedError(str(_("Say what to set it to.")), action)
         operations[action] = partial(correct_frame, **{action: details[action]})  # type: ignore[arg-type]
     if action == BulkAction.SET_PIG:
         frames = frames.filter(task=Task.EYES)

@@ -21,6 +21,7 @@ def prelabels_of(sample, frame):
 
 def all_pictures_loaded(page):
     page.wait_for_function("() => [...document.images].every(image => image.naturalWidth)")
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
 def test_a_sheet_is_checked_by_keyboard_and_survives_a_break(page, sample):
@@ -65,6 +66,17 @@ def test_a_sheet_is_checked_by_keyboard_and_survives_a_break(page, sample):
     editor.saved()
     shapes = sample.get(f"frames/{frames[0]}/")["revision"]["shapes"]
     assert sorted(shape["provenance"] for shape in shapes) == ["approved", "corrected", "corrected"]
+
+
+def test_crops_below_the_fold_are_not_approved_unseen(sample, open_page):
+    frame = sample.rows("frames/", task="tags", state="waiting")[0]["id"]
+    add_prelabels(sample.site, {frame: [{"label": "tagged", "score": 0.8, "box": [10, 10, 50, 50]}] * 60})
+    page = open_page(sample.site, "admin", viewport={"width": 800, "height": 600})
+    page.goto(f"/farms/{sample.farm}/sheet/tags/")
+    all_pictures_loaded(page)
+    with page.expect_navigation():
+        page.keyboard.press("Space")
+    assert 30 < len(sample.rows("crops/", label="tagged")) < 60
 
 
 def test_frames_are_filtered_picked_changed_and_queued(page, sample):

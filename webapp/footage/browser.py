@@ -15,7 +15,7 @@ from labeling.accounts.roles import Action
 from labeling.errors import RefusedError
 from labeling.footage.bulk import BulkAction, apply_to_frames
 from labeling.footage.models import Frame
-from labeling.herd.models import Camera, Pig
+from labeling.herd.models import Camera
 from labeling.vocabulary import Task
 from webapp.access import farm_button, farm_page
 from webapp.converters import ID_DIGITS
@@ -42,8 +42,8 @@ class BulkForm(Form):
 @farm_page(Action.VIEW)
 def frames(request: HttpRequest, member: Member) -> HttpResponse:
     chosen = _chosen(request, member)
-    for name, model in {"pig": Pig, "camera": Camera}.items():
-        rows = model.objects.filter(farm=member.farm).values_list("pk", "name")
+    for name, all_rows in {"pig": member.farm.pig_set.all(), "camera": member.farm.camera_set.all()}.items():
+        rows = all_rows.values_list("pk", "name")
         chosen.form.fields[name].widget.choices = [("", _("Any")), *rows]
     page = page_of(request, chosen.qs.select_related("pig").order_by("-pk"), PAGE_SIZE)
     context = {

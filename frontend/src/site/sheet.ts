@@ -17,6 +17,7 @@ export function mountSheet(sheet: HTMLElement): void {
   const memory = `sowsight-sheet:${url}:${task}`;
   // Kept as they are given, so that a reload or a lost connection costs nothing.
   const given = new Map(JSON.parse(sessionStorage.getItem(memory) ?? "[]") as [string, string][]);
+  const scrolledTo = new Set<Element>();
   let last: HTMLElement | undefined;
   let sending = false;
 
@@ -68,7 +69,7 @@ export function mountSheet(sheet: HTMLElement): void {
   function approveTheRest(): void {
     if (picked().length) return warn(approve.dataset.picked);
     // Only what could be seen is approved; the others come again on the next sheet.
-    const seen = tiles.filter((tile) => tile.querySelector("img")?.naturalWidth);
+    const seen = tiles.filter((tile) => scrolledTo.has(tile) && tile.querySelector("img")?.naturalWidth);
     if (seen.length === 0) return warn(unseen);
     const verdicts = seen.map((tile) => ({ id: Number(idOf(tile)), label: given.get(idOf(tile)) ?? predicted }));
     void send(verdicts, () => {
@@ -101,7 +102,12 @@ export function mountSheet(sheet: HTMLElement): void {
     tiles[at < 0 ? 0 : at + (steps[key] ?? 0)]?.focus();
   }
 
+  const watcher = new IntersectionObserver(
+    (entries) => entries.forEach(({ target, intersectionRatio }) => intersectionRatio > 0.7 && scrolledTo.add(target)),
+    { threshold: 0.75, rootMargin: `0px 0px -${approve.parentElement?.offsetHeight ?? 0}px` },
+  );
   for (const tile of tiles) {
+    watcher.observe(tile);
     tile.addEventListener("click", ({ shiftKey }) => {
       pick(between(tiles, shiftKey ? last : tile, tile), tile.ariaSelected !== "true");
       last = tile;

@@ -1,0 +1,99 @@
+"""Both editors in Chromium, on real 1080p frames with simulated pre-labels."""
+
+import os
+import re
+import shutil
+import statistics
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+import httpx
+from PIL import Image
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks import workload
+
+PRESSES, PAUSE_MS, LOADS = 15, 500, 3
+STAY_OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+# Until another frame than the one shown has its picture and all its shapes, and two more paints.
+WATCH = """([shown, shapes]) => new Promise((done) => {
+  const current = new Function("shapes", `return (${shown})(shapes)`);
+  const before = current(shapes);
+  addEventListener("keydown", ({ key, timeStamp }) => {
+    if (key === "Control") return;
+    const look = () => {
+      if ([before, null].includes(current(shapes))) return requestAnimationFrame(look);
+      requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now() - timeStamp)));
+    };
+    look();
+  }, true);
+})"""
+
+
+@dataclass(frozen=True)
+class Editor:
+    url: str
+    cookies: list[Any]
+    key: str
+    shown: str  # a script: given the number of shapes, the id of the frame if it is all there, else null
+
+
+def log_in(url: str, form: dict[str, str]) -> list[Any]:
+    """The browser's cookies after filling in a Django log-in form."""
+    with httpx.Client(timeout=60, trust_env=False) as client:
+        [token, *_rest] = re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', client.get(url).text)
+        client.post(url, data=form | {"csrfmiddlewaretoken": token})
+    origin = str(httpx.URL(url).join("/"))
+    return [{"name": name, "value": value, "url": origin} for name, value in client.cookies.items()]
+
+
+def real_frames() -> list[Path]:
+    if not (root := os.environ.get("SOWSIGHT_TEST_DATA")):
+        raise click.ClickException("The editors' rows need SOWSIGHT_TEST_DATA, with pens-crowded in it.")
+    paths = sorted(Path(root, "pens-crowded").resolve().rglob("*.jpg"))
+    return [path for path in paths if Image.open(path).size == (workload.WIDTH, workload.HEIGHT)][
+        : PRESSES + 5
+    ]
+
+
+def measure_editors(side: Any) -> dict[tuple[str, str], float]:
+    figures, pictures = {}, real_frames()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[STAY_OFFLINE])
+        for task, shapes, case in [("eyes", 1, "1 box"), ("tags", workload.CROWD, f"{workload.CROWD} masks")]:
+            editor = side.open_editor(task, pictures)
+            page, _milliseconds = _load(browser, editor, shapes)
+            figures["next-paint", case] = statistics.median(
+                _press(page, editor, shapes) for _ in range(PRESSES)
+            )
+            page.context.close()
+            if task == "eyes":
+                figures["editor-load", ""] = statistics.median(
+                    _load_once(browser, editor) for _ in range(LOADS)
+                )
+    return figures
+
+
+def _load(browser: Browser, editor: Editor, shapes: int) -> tuple[Page, float]:
+    """With an empty cache."""
+    context = browser.new_context(viewport={"width": 1920, "height": 1080}, bypass_csp=True)
+    context.add_cookies(editor.cookies)
+    page = context.new_page()
+    page.goto(editor.url, wait_until="commit")
+    ready = page.wait_for_function(f"() => ({editor.shown})({shapes}) && performance.now()", timeout=120_000)
+    return page, ready.json_value()
+
+
+def _load_once(browser: Browser, editor: Editor) -> float:
+    page, milliseconds = _load(browser, editor, 1)
+    page.context.close()
+    return milliseconds
+
+
+def _press(page: Page, editor: Editor, shapes: int) -> float:
+    page.wait_for_timeout(PAUSE_MS)
+    page.evaluate(f"given => {{ window.painted = ({WATCH})(given) }}", [editor.shown, shapes])
+    page.keyboard.press(editor.key)
+    return page.evaluate("window.painted")
