@@ -44,8 +44,8 @@ socket.getaddrinfo = only_here
 """
 SHOWN = """(shapes) => {
   const store = window.Htx, annotation = store?.annotationStore?.selected;
-  const isThere = !store?.isLoading && annotation?.regions.length === shapes && annotation.objects[0].imageIsLoaded;
-  return isThere ? store.task.id : null;
+  const hasShapes = !store?.isLoading && annotation?.regions.length === shapes;
+  return hasShapes && annotation.objects[0].imageIsLoaded ? store.task.id : null;
 }"""
 ADD_USERS = """
 from organizations.functions import create_organization
