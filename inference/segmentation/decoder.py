@@ -5,7 +5,7 @@ import threading
 import numpy as np
 import safetensors.numpy
 
-from inference.segmentation.embedding import MASK_SIDE, Embedding
+from inference.segmentation.embedding import Embedding
 
 # More threads gain little on so small a network, and stall when a training run has the other cores.
 OPTIONS = {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
@@ -22,11 +22,9 @@ class Decoder:
         self._in_use = threading.Lock()
 
     def decode(
-        self, embedding: Embedding, places: np.ndarray, roles: np.ndarray, hint: np.ndarray | None = None
+        self, embedding: Embedding, places: np.ndarray, roles: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Four masks' logits and scores. `hint` is the logits of an earlier mask."""
-        if hint is None:
-            hint = np.zeros((MASK_SIDE, MASK_SIDE), np.float32)
+        """Four masks' logits and scores."""
         with self._in_use:
-            outputs = self._request.infer([*embedding, places, roles, hint], share_inputs=True)
+            outputs = self._request.infer([*embedding, places, roles], share_inputs=True)
         return outputs[0], outputs[1]

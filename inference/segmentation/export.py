@@ -9,16 +9,16 @@ import safetensors.numpy
 import torch
 from transformers import Sam2Model
 
-from inference.segmentation.embedding import MASK_SIDE, blank_embedding
+from inference.segmentation.embedding import blank_embedding
 from inference.segmentation.network import Network
 from inference.segmentation.runtime import openvino
 
 
 def export_decoder(sam: Sam2Model) -> bytes:
     """`sam` must be on the CPU."""
-    embedding, hint = blank_embedding(), torch.ones(MASK_SIDE, MASK_SIDE)
-    example = (*map(torch.from_numpy, embedding), torch.zeros(2, 2), torch.ones(2, dtype=torch.long), hint)
-    shapes = [*(list(features.shape) for features in embedding), [-1, 2], [-1], list(hint.shape)]
+    embedding = blank_embedding()
+    example = (*map(torch.from_numpy, embedding), torch.zeros(2, 2), torch.ones(2, dtype=torch.long))
+    shapes = [*(list(features.shape) for features in embedding), [-1, 2], [-1]]
     with warnings.catch_warnings(action="ignore", category=FutureWarning):  # about how OpenVINO traces
         model = openvino.convert_model(Network(sam).eval(), example_input=example, input=shapes)
     with tempfile.TemporaryDirectory() as folder:

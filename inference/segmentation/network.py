@@ -110,19 +110,13 @@ class Network(nn.Module):
         )
 
     def forward(
-        self,
-        coarse: Tensor,
-        middle: Tensor,
-        fine: Tensor,
-        places: Tensor,
-        roles: Tensor,
-        hint: Tensor,
+        self, coarse: Tensor, middle: Tensor, fine: Tensor, places: Tensor, roles: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Four masks' logits, in the order of the fine cells, and the IoU that SAM expects of each."""
         stock = self.stock
         outputs = [stock.obj_score_token.weight, stock.iou_token.weight, stock.mask_tokens.weight]
         tokens = prompt = torch.cat([*outputs, self._embed_places(places, roles)])
-        cells = coarse.float() + self._embed_hint(hint)
+        cells = coarse.float() + self.prompts.no_mask_embed.weight
         for layer in self.layers:
             tokens, cells = layer(tokens, prompt, cells)
         tokens = stock.transformer.layer_norm_final_attn(tokens + self.read_cells(tokens + prompt, cells))
@@ -142,14 +136,6 @@ class Network(nn.Module):
         """The last token is SAM's padding."""
         placed = self.prompts.shared_embedding(places) + self.prompts.point_embed(roles)
         return torch.cat([placed, self.prompts.not_a_point_embed.weight])
-
-    def _embed_hint(self, hint: Tensor) -> Tensor:
-        """A hint of zeros stands for none, since an exported graph has no optional inputs."""
-        stock, is_given = self.prompts.mask_embed, hint.abs().amax().sign()
-        features = stock.activation(stock.layer_norm1(stock.conv1(hint[None, None])))
-        features = stock.activation(stock.layer_norm2(stock.conv2(features)))[0].flatten(1).T
-        bias = is_given * stock.conv3.bias + (1 - is_given) * self.prompts.no_mask_embed.weight
-        return functional.linear(features * is_given, stock.conv3.weight.flatten(1)) + bias
 
 
 def _by_head(tokens: Tensor) -> Tensor:

@@ -1,49 +1,33 @@
 """From a prompt to a mask at the frame's size."""
 
-import math
+from dataclasses import replace
 
 import numpy as np
-from PIL import Image
 
 from inference import masks
 from inference.masks import Rle
 from inference.segmentation.decoder import Decoder
-from inference.segmentation.embedding import MASK_SIDE, Embedding, as_picture
+from inference.segmentation.embedding import Embedding, as_picture
+from inference.segmentation.logits import enlarge, stability, tidy
 from inference.segmentation.prompts import Prompt
-
-HINT_LOGIT = 8
+from inference.segmentation.repair import anchor_in, is_fresh_start, patch
 
 
 def outline(decoder: Decoder, embedding: Embedding, prompt: Prompt) -> tuple[Rle, float]:
-    """The mask, which may be empty, and the IoU that SAM expects of it."""
-    hint = prompt.mask and as_hint(masks.decode(prompt.mask))
-    candidates, scores = decoder.decode(embedding, *prompt.as_tokens(), hint)
-    is_ambiguous = len(prompt.clicks) == 1 and not prompt.box and not prompt.mask
-    chosen = 1 + int(scores[1:].argmax()) if is_ambiguous else 0
-    pixels = enlarge(as_picture(candidates[chosen]), prompt.width, prompt.height)
-    return masks.encode(pixels), float(scores[chosen])
+    """The mask, which may be empty, and the IoU that SAM expects of its own outline."""
+    shape = masks.decode(prompt.mask) if prompt.mask else None
+    if shape is None or is_fresh_start(shape, prompt):
+        pixels, score = _predict(decoder, embedding, prompt)
+    else:
+        anchored = replace(prompt, clicks=[*prompt.clicks, anchor_in(shape, prompt.clicks)])
+        proposal, score = _predict(decoder, embedding, anchored)
+        pixels = patch(shape, proposal, prompt.clicks)
+    return masks.encode(pixels), score
 
 
-def as_hint(pixels: np.ndarray) -> np.ndarray:
-    # Transposed, a decoded mask is in the order that Pillow reads.
-    shares = Image.fromarray(pixels.T).convert("L").resize((MASK_SIDE, MASK_SIDE), Image.Resampling.BOX)
-    return np.ascontiguousarray((np.asarray(shares, np.float32).T / 127.5 - 1) * HINT_LOGIT)
-
-
-def enlarge(logits: np.ndarray, width: int, height: int) -> np.ndarray:
-    """Where the logits, stretched over the frame, are positive. Only the part that can be is worked out."""
-    pixels = np.zeros((width, height), np.uint8)
-    if (inside := logits > 0).any():
-        (left, right), (top, bottom) = _reach(inside.any(axis=0), width), _reach(inside.any(axis=1), height)
-        source = np.array([top / height, left / width, bottom / height, right / width]) * MASK_SIDE
-        part = Image.fromarray(logits.T).resize(
-            (bottom - top, right - left), Image.Resampling.BILINEAR, box=tuple(source)
-        )
-        pixels[left:right, top:bottom] = np.asarray(part) > 0
-    return pixels.T  # column by column, as run lengths are counted
-
-
-def _reach(cells: np.ndarray, length: int) -> tuple[int, int]:
-    first, last = np.flatnonzero(cells)[[0, -1]]
-    scale = length / MASK_SIDE
-    return max(math.floor((first - 1) * scale), 0), min(math.ceil((last + 2) * scale), length)
+def _predict(decoder: Decoder, embedding: Embedding, prompt: Prompt) -> tuple[np.ndarray, float]:
+    candidates, scores = decoder.decode(embedding, *prompt.as_tokens())
+    best = np.argmax(scores * [stability(candidate) for candidate in candidates])
+    places = [(click.x / prompt.width, click.y / prompt.height) for click in prompt.clicks]
+    logits = tidy(as_picture(candidates[best]), places)
+    return enlarge(logits, prompt.width, prompt.height), float(scores[best])
