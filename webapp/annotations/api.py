@@ -9,6 +9,8 @@ from rest_framework.response import Response
 from labeling.annotations.queue import count_frames_to_label, take_frames_to_label, take_frames_to_revisit
 from labeling.footage.models import Frame
 from labeling.review.services import frames_to_review, take_frames_to_review
+from labeling.segmentation.services import prepare_frames
+from labeling.vocabulary import shape_of
 from webapp.annotations.serializers import QueueRequestSerializer
 from webapp.footage.filters import FrameFilter
 from webapp.footage.serializers import FRAMES_IN_DETAIL, FrameDetailSerializer
@@ -29,6 +31,8 @@ class QueueViewSet(FarmViewSet):
         """Take the next frames to label or review. Nobody else is given them for ten minutes."""
         sent = self.sent(QueueRequestSerializer)
         taken, remaining = self._take(**sent)
+        if sent["mode"] == "label" and shape_of(sent["task"]) == "mask":
+            prepare_frames(self.member.farm, taken)
         frames = self.get_queryset().in_bulk(taken)
         answer = {
             "frames": [frames[pk] for pk in taken],
