@@ -1,9 +1,16 @@
 """The label editor as a test drives it. Places are given in the frame's own pixels."""
 
+import io
 import re
 import uuid
 
+import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
+
+from inference import masks
+
+TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True, "is_mobile": True}
 
 
 def label_url(api, frame):
@@ -17,6 +24,27 @@ def waiting_frames(api, task):
 
 def stored_shapes(api, frame):
     return api.get(f"frames/{frame['id']}/")["revision"]["shapes"]
+
+
+def stored_pixels(api, frame):
+    return [masks.decode(shape["mask"]).astype(bool) for shape in stored_shapes(api, frame)]
+
+
+def open_waiting(editor, api, task):
+    """The last in the queue, which leaves those at its head to the tests that go through it."""
+    frame = waiting_frames(api, task)[-1]
+    editor.open(label_url(api, frame))
+    return frame
+
+
+def rectangle(left, top, right, bottom):
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
+
+
+def block(frame, left, top, right, bottom):
+    pixels = np.zeros((frame["height"], frame["width"]), bool)
+    pixels[top:bottom, left:right] = True
+    return pixels
 
 
 def save_elsewhere(api, frame, label):
@@ -80,10 +108,28 @@ class EditorPage:
             self.page.keyboard.press(key)
         self.painted()
 
-    def click(self, *points):
-        for point in self.on_screen(points):
-            self.page.mouse.click(*point)
+    def click(self, *points, view="stage", button="left"):
+        for point in self.on_screen(points, view):
+            self.page.mouse.click(*point, button=button)
         self.painted()
+
+    def tap(self, point):
+        self.page.touchscreen.tap(*self.on_screen([point])[0])
+        self.painted()
+
+    def magnified(self, number=0):
+        """The middle of what a magnifier shows, and its scale."""
+        self.painted()
+        magnifier = self.page.locator('[data-part="magnifier"]').nth(number)
+        x, y, scale = map(float, magnifier.get_attribute("data-view").split())
+        size = magnifier.bounding_box()
+        return (size["width"] / 2 - x) / scale, (size["height"] / 2 - y) / scale, scale
+
+    def colour_at(self, point, view="stage"):
+        """As it is on the screen, filters and all."""
+        [(x, y)] = self.on_screen([point], view)
+        shot = self.page.screenshot(clip={"x": round(x), "y": round(y), "width": 1, "height": 1})
+        return Image.open(io.BytesIO(shot)).convert("RGB").getpixel((0, 0))
 
     def drag(self, *points, view="stage", button="left"):
         first, *rest = self.on_screen(points, view)

@@ -1,5 +1,7 @@
 """Pre-labels put straight into a running site's database, for tests that have no need of training."""
 
+from inference import masks
+
 STORE = """
 from labeling.annotations.models import PredictedObject, Prediction
 from labeling.events import publish
@@ -31,3 +33,8 @@ publish(model.farm_id, "prelabels", task=model.task)
 def add_prelabels(site, found):
     """`found` maps ids of one task's frames to objects, each with a label, score, box and perhaps a mask."""
     site.run_python(f"found = {found!r}\n{STORE}")
+
+
+def proposed_pig(pixels, score=0.9):
+    mask = masks.encode(pixels)
+    return {"label": "tagged", "score": score, "box": list(masks.bounding_box(mask)), "mask": mask}

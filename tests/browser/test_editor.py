@@ -5,26 +5,22 @@ import pytest
 from playwright.sync_api import expect
 
 from inference import masks
-from tests.browser.editor import EditorPage, label_url, save_elsewhere, stored_shapes, waiting_frames
+from tests.browser.editor import (
+    TABLET,
+    EditorPage,
+    label_url,
+    open_waiting,
+    rectangle,
+    save_elsewhere,
+    stored_shapes,
+    waiting_frames,
+)
 from tests.browser.prelabels import add_prelabels
-
-TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture
 def editor(sample, open_page):
     return EditorPage(open_page(sample.site, "admin"))
-
-
-def open_waiting(editor, sample, task):
-    """The last in the queue, which leaves those at its head to the tests that go through it."""
-    frame = waiting_frames(sample, task)[-1]
-    editor.open(label_url(sample, frame))
-    return frame
-
-
-def rectangle(left, top, right, bottom):
-    return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
 def test_an_eye_is_boxed_staged_and_finished(editor, sample):

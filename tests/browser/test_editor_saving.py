@@ -1,7 +1,9 @@
 """No label is lost: not to the network, a closed tab, an expired login or a colleague."""
 
+import signal
+
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.browser.editor import EditorPage, label_url, save_elsewhere, stored_shapes, waiting_frames
 from tests.running_site import PASSWORD
@@ -22,6 +24,10 @@ def editor(sample, frame, open_page):
 
 def stored_labels(sample, frame):
     return [shape["label"] for shape in stored_shapes(sample, frame)]
+
+
+def labels_in_history(sample, frame):
+    return {revision["shapes"][0]["label"] for revision in sample.rows(f"frames/{frame['id']}/labels/")}
 
 
 def test_work_that_was_never_sent_outlasts_its_tab(editor, sample, frame):
@@ -87,8 +93,7 @@ def test_a_conflict_is_shown_and_settled_by_the_person(editor, sample, frame, ch
     editor.saved()
     expect(problems).to_be_empty()
     assert editor.ready().labels == stored_labels(sample, frame) == [stands]
-    history = [revision["shapes"][0]["label"] for revision in sample.rows(f"frames/{frame['id']}/labels/")]
-    assert {"mid-estrus", "unreadable"} <= set(history)
+    assert {"mid-estrus", "unreadable"} <= labels_in_history(sample, frame)
 
 
 def test_a_refused_save_gives_the_reason_and_can_be_sent_again(sample, frame, open_page):
@@ -115,3 +120,87 @@ def test_a_frame_whose_picture_did_not_load_cannot_be_finished(sample, frame, op
     editor.page.unroute("**/image/*")
     editor.button("retry").click()
     assert editor.ready().frame_id == frame["id"]
+
+
+def test_work_done_offline_outlasts_a_reload(editor, sample, frame):
+    editor.page.wait_for_load_state("networkidle")
+    editor.page.context.set_offline(True)
+    editor.draw_box(BOX, "3")
+    editor.done()
+    second = {"id": editor.frame_id}
+    editor.draw_box(BOX, "4")
+    expect(editor.part("save-state")).to_contain_text("Frames kept in this browser: 2")
+
+    address = editor.page.url
+    editor.page.on("dialog", lambda dialog: dialog.accept())
+    with pytest.raises(Error, match="INTERNET_DISCONNECTED"):
+        editor.page.reload()
+    editor.page.close()
+    editor.page.context.set_offline(False)
+    reopened = EditorPage(editor.page.context.new_page()).open(address)
+    assert reopened.labels[-1] == "late-estrus"
+    reopened.saved()
+    assert sample.get(f"frames/{frame['id']}/")["state"] == "labelled"
+    assert (stored_labels(sample, frame), stored_labels(sample, second)[-1]) == (
+        ["mid-estrus"],
+        "late-estrus",
+    )
+
+
+def test_two_tabs_on_one_frame_keep_both_labels(editor, sample, frame):
+    other = EditorPage(editor.page.context.new_page()).open(label_url(sample, frame))
+    editor.draw_box(BOX, "3")
+    editor.saved()
+    other.draw_box(BOX, "1")
+    for tab in (editor, other):
+        expect(tab.part("problems")).to_contain_text("Choose which label stands")
+
+    other.part("problems").get_by_role("button", name="Keep mine").click()
+    for tab in (editor, other):
+        tab.saved()
+    assert stored_labels(sample, frame) == ["not-estrus"]
+    assert labels_in_history(sample, frame) == {"mid-estrus", "not-estrus"}
+
+
+def test_two_people_get_frames_of_their_own_and_both_labels_are_kept_if_they_meet(sample, open_page):
+    sample.add_member("colleague", "labeller")
+    queue = f"/farms/{sample.farm}/label/eyes/"
+    mine, theirs = (EditorPage(open_page(sample.site, name)).open(queue) for name in ("admin", "colleague"))
+    assert len({mine.frame_id, theirs.frame_id, None}) == 3
+
+    frame = waiting_frames(sample, "eyes")[0]
+    with mine.page.expect_response(f"**/frames/{frame['id']}/presence/"):
+        mine.open(label_url(sample, frame))
+    theirs.open(label_url(sample, frame))
+    expect(theirs.part("others")).to_have_text("Also open: Admin")
+    mine.draw_box(BOX, "3")
+    mine.saved()
+    theirs.draw_box(BOX, "1")
+    expect(theirs.part("problems")).to_contain_text("Admin also saved")
+
+    theirs.part("problems").get_by_role("button", name="Take theirs").click()
+    theirs.saved()
+    assert theirs.ready().labels == stored_labels(sample, frame) == ["mid-estrus"]
+    assert labels_in_history(sample, frame) == {"mid-estrus", "not-estrus"}
+
+
+def test_a_server_killed_in_mid_save_stores_each_edit_once(editor, sample, frame):
+    def store_and_die_before_answering(route):
+        route.fetch()
+        sample.site.stop(signal.SIGKILL)
+        route.abort("connectionreset")
+
+    editor.page.route(SAVES, store_and_die_before_answering, times=1)
+    editor.draw_box(BOX, "3")
+    try:
+        expect(editor.part("save-state")).to_contain_text("No connection", timeout=60_000)
+        editor.press("4")
+    finally:
+        sample.site.start()
+
+    editor.saved()
+    history = sample.rows(f"frames/{frame['id']}/labels/")
+    assert [(row["shapes"][0]["label"], row["conflicted"]) for row in history] == [
+        ("late-estrus", False),
+        ("mid-estrus", False),
+    ]

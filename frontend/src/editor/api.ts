@@ -1,5 +1,5 @@
 import type { Hormones } from "../charts/types";
-import type { Config, Frame, Pig, Revision, Shapes, Verdict } from "./types";
+import type { Config, EarlierEye, Frame, Pig, Prompt, Readiness, Revision, Rle, Shapes, Verdict } from "./types";
 
 const TIMEOUT_MS = 20_000;
 const KEEPALIVE_LIMIT = 48_000; // browsers refuse to finish requests of over 64 KiB for a closed page
@@ -43,7 +43,7 @@ export class Api {
 
   saveLabel(frame: number, body: LabelBody): Promise<Revision> {
     // The author is named because someone else may have logged in on this browser since.
-    return this.request("POST", `frames/${frame}/labels/`, { ...body, author: this.config.user_id });
+    return this.request("POST", `frames/${frame}/labels/`, { ...body, author: this.config.user_id }, true);
   }
 
   review(frame: number, revision: string, verdict: Verdict, comment: string): Promise<unknown> {
@@ -51,8 +51,33 @@ export class Api {
   }
 
   queue(exclude: number[], count: number): Promise<{ frames: Frame[]; remaining: number }> {
-    const { task, mode } = this.config;
-    return this.request("POST", "queue/", { task, mode, exclude, count });
+    const { task, mode, filters } = this.config;
+    return this.request("POST", "queue/", { task, mode, filters, exclude, count });
+  }
+
+  flag(frame: number, comment: string): Promise<unknown> {
+    return this.request("POST", `frames/${frame}/flag/`, { comment });
+  }
+
+  unflag(frame: number): Promise<unknown> {
+    return this.request("DELETE", `frames/${frame}/flag/`);
+  }
+
+  presence(frame: number): Promise<{ others: string[] }> {
+    return this.request("POST", `frames/${frame}/presence/`, {});
+  }
+
+  earlierEyes(frame: number): Promise<EarlierEye[]> {
+    return this.request("GET", `frames/${frame}/earlier/`);
+  }
+
+  prepareSegment(frame: number): Promise<Readiness> {
+    return this.request("GET", `frames/${frame}/segment/`);
+  }
+
+  /** There is no mask while the frame is still being prepared. */
+  segment(frame: number, prompt: Prompt): Promise<{ mask?: Rle }> {
+    return this.request("POST", `frames/${frame}/segment/`, prompt);
   }
 
   pig(id: number): Promise<Pig> {
@@ -67,16 +92,16 @@ export class Api {
     return this.request("GET", `pigs/${pig}/hormones/`);
   }
 
-  private async request<Answer>(method: string, path: string, data?: object): Promise<Answer> {
+  private async request<Answer>(method: string, path: string, data?: object, outlastPage = false): Promise<Answer> {
     const body = data && JSON.stringify(data);
     const response = await fetch(this.config.api + path, {
       method,
       body,
       headers: { Accept: "application/json", "Content-Type": "application/json", "X-CSRFToken": this.csrf() },
-      keepalive: body !== undefined && body.length < KEEPALIVE_LIMIT,
+      keepalive: outlastPage && body !== undefined && body.length < KEEPALIVE_LIMIT,
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    if (response.ok) return (await response.json()) as Answer;
+    if (response.ok) return (response.status === 204 ? undefined : await response.json()) as Answer;
     throw new ApiError(response.status, (await response.json().catch(() => ({}))) as ErrorBody);
   }
 

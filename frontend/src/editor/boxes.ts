@@ -45,6 +45,19 @@ export function sameBox(first: Box, second: Box): boolean {
   return first.every((value, i) => value === second[i]);
 }
 
+export function boxesOverlap([x, y, width, height]: Box, other: Box): boolean {
+  return x < other[0] + other[2] && y < other[1] + other[3] && other[0] < x + width && other[1] < y + height;
+}
+
+export function clampPoint({ x, y }: Point, image: Size): Point {
+  return { x: clamp(x, 0, image.width), y: clamp(y, 0, image.height) };
+}
+
+/** The pixel of the image that is nearest to a point. */
+export function pixelAt({ x, y }: Point, image: Size): [x: number, y: number] {
+  return [clamp(Math.floor(x), 0, image.width - 1), clamp(Math.floor(y), 0, image.height - 1)];
+}
+
 export function distance(first: Point, second: Point): number {
   return Math.hypot(first.x - second.x, first.y - second.y);
 }

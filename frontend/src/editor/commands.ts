@@ -1,7 +1,8 @@
-import { word } from "../charts/page";
+import { part, word } from "../charts/page";
 import { clamp, moveBox, resizeBox, sameBox } from "./boxes";
 import type { Viewport } from "./canvas/viewport";
-import type { Editor, ToolName } from "./state/editor";
+import { carriedBoxes } from "./state/carry";
+import { type Editor, type ToolName, TOOLS } from "./state/editor";
 import type { Session } from "./state/session";
 import type { Toolbox } from "./tools/toolbox";
 import type { Shape, Side } from "./types";
@@ -21,7 +22,6 @@ const BRUSH_RADII = [1, 2, 3, 5, 8, 12, 16, 24, 32, 48, 64, 96];
 const ZOOM_STEP = 1.5;
 
 export function toolCommands(editor: Editor, toolbox: Toolbox): Commands {
-  const masks = editor.config.task === "tags";
   const enabled = (): boolean => editor.editable;
   const tool = (name: ToolName): [string, Command] => [
     `tool-${name}`,
@@ -33,23 +33,21 @@ export function toolCommands(editor: Editor, toolbox: Toolbox): Commands {
       editor.brushRadius = BRUSH_RADII[index];
     },
   });
-  const names: ToolName[] = masks ? ["select", "polygon", "part", "cut", "brush", "eraser"] : ["select", "box"];
+  const startNew = (): void => {
+    toolbox.use(editor.drawingTool);
+    editor.select(undefined);
+  };
   return {
-    ...Object.fromEntries(names.map(tool)),
+    ...Object.fromEntries(TOOLS[editor.config.task].map(tool)),
     "brush-smaller": resizeBrush(-1),
     "brush-larger": resizeBrush(1),
     "close-outline": { run: () => toolbox.polygon.close(), enabled: () => toolbox.polygon.corners.length > 2 },
-    new: {
-      enabled,
-      run() {
-        toolbox.use(editor.drawingTool);
-        editor.select(undefined);
-      },
-    },
+    new: { enabled, run: startNew },
     cancel: {
       run() {
         if (toolbox.dragging) toolbox.release("cancel");
         else if (toolbox.outlining) toolbox.polygon.corners = [];
+        else if (toolbox.segment.waiting) toolbox.segment.abandon();
         else if (editor.tool !== "select") toolbox.use("select");
         else editor.select(undefined);
       },
@@ -57,12 +55,43 @@ export function toolCommands(editor: Editor, toolbox: Toolbox): Commands {
   };
 }
 
+export function maskCommands(editor: Editor, toolbox: Toolbox): Commands {
+  const { settings } = editor;
+  const { segment, merge } = toolbox;
+  const polarity = (excluding: boolean): Command => ({
+    enabled: () => editor.tool === "segment",
+    pressed: () => segment.excluding === excluding,
+    run: () => (segment.excluding = excluding),
+  });
+  const onTarget = (name: ToolName, run = (): void => toolbox.use(name)): Command => ({
+    run,
+    enabled: () => editor.target !== undefined,
+    pressed: () => editor.tool === name,
+  });
+  return {
+    "tool-corners": onTarget("corners"),
+    "tool-split": onTarget("split"),
+    // From the keyboard: M, Tab to the other pig, and M again.
+    "tool-merge": onTarget("merge", () => {
+      if (editor.tool === "merge") merge.merge(editor.target);
+      else toolbox.use("merge");
+    }),
+    "clicks-include": polarity(false),
+    "clicks-exclude": polarity(true),
+    "keep-apart": {
+      enabled: () => editor.editable,
+      pressed: () => settings.values.keepApart,
+      run: () => settings.set({ keepApart: !settings.values.keepApart }),
+    },
+  };
+}
+
 export function shapeCommands(editor: Editor, toolbox: Toolbox): Commands {
-  const canEdit = (): boolean => editor.editable && editor.selected !== undefined;
+  const canEdit = (): boolean => editor.target !== undefined;
   const change = (fields: (shape: Shape) => Partial<Shape>, group?: string): Command => ({
     enabled: canEdit,
     run() {
-      const shape = editor.selected;
+      const shape = editor.target;
       if (!shape) return;
       const next = { ...shape, ...fields(shape) };
       const same = next.label === shape.label && next.side === shape.side && sameBox(next.box, shape.box);
@@ -82,7 +111,10 @@ export function shapeCommands(editor: Editor, toolbox: Toolbox): Commands {
   const commands: Commands = {
     "next-object": selectBy(1),
     "previous-object": selectBy(-1),
-    delete: orLastCorner(() => editor.selected && editor.remove(editor.selected), canEdit),
+    delete: orLastCorner(() => {
+      if (toolbox.corners.current) toolbox.corners.deleteCurrent();
+      else if (editor.target) editor.remove(editor.target);
+    }, canEdit),
     undo: orLastCorner(
       () => editor.undo(),
       () => editor.draft?.history.canUndo ?? false,
@@ -132,10 +164,12 @@ export function queueCommands(
   toolbox: Toolbox,
   session: Session,
   say: (text: string) => void,
+  askWhyFlagged: () => void,
 ): Commands {
   /** Nothing half-made is left behind on a frame. */
   const leaving = (leave: () => unknown) => (): unknown => {
     if (toolbox.outlining) return say(word("finish-outline"));
+    if (toolbox.segment.waiting) return say(word("mask-on-its-way"));
     if (!editor.unclassed) return leave();
     editor.select(editor.unclassed);
     return say(word("choose-class"));
@@ -146,12 +180,30 @@ export function queueCommands(
       enabled: () => (reviewing ? canReview(editor) : editor.editable),
       run: leaving(() => {
         // What cannot be seen is not approved.
-        if (editor.shapesHidden) return (editor.shapesHidden = false);
+        if (editor.shapesHidden || editor.shown.length < editor.shapes.length) {
+          editor.shapesHidden = false;
+          editor.draft?.hidden.clear();
+          return say(word("shown-again"));
+        }
         return reviewing ? session.review("accepted") : session.finish();
       }),
     },
     next: { run: leaving(() => session.step(1)), enabled: () => !!editor.draft && editor.config.mode !== "view" },
     previous: { run: leaving(() => session.step(-1)), enabled: () => session.queue.at(-1) !== undefined },
+    flag: { run: leaving(askWhyFlagged), enabled: () => !!editor.draft && editor.config.mode !== "view" },
+    unflag: { run: () => session.unflag() },
+    history: { run: leaving(() => part("history").click()), enabled: () => !!editor.draft },
+    carry: {
+      enabled: () => editor.config.task === "eyes" && editor.editable && session.queue.at(-1) !== undefined,
+      run() {
+        const before = session.queue.at(-1);
+        const boxes = before ? carriedBoxes(editor, before) : [];
+        if (boxes.length === 0) return say(word("nothing-to-carry"));
+        toolbox.use("select");
+        editor.putAll(boxes);
+        return editor.select(boxes[0]);
+      },
+    },
     retry: { run: () => session.show() },
     restart: { run: () => session.restart() },
   };

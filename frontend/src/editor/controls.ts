@@ -16,7 +16,21 @@ const KEYS: Record<string, string> = {
   x: "tool-cut",
   b: "tool-brush",
   e: "tool-eraser",
+  c: "tool-segment",
+  "shift+v": "tool-corners",
+  t: "tool-tag",
+  m: "tool-merge",
+  k: "tool-split",
+  o: "keep-apart",
   n: "new",
+  "ctrl+v": "carry",
+  ",": "threshold-lower",
+  ".": "threshold-higher",
+  "shift+f": "flag",
+  y: "history",
+  g: "light",
+  l: "lock-selected",
+  "shift+h": "hide-selected",
   "[": "brush-smaller",
   "]": "brush-larger",
   enter: "close-outline",
@@ -43,9 +57,10 @@ for (const way of ["left", "right", "up", "down"]) {
 }
 
 /** Holding any other key down does its work once: a held Space must not approve frames unseen. */
-const REPEATING = /^(nudge|stretch|zoom|brush)-|^(undo|redo)$/;
+const REPEATING = /^(nudge|stretch|zoom|brush|threshold)-|^(undo|redo)$/;
 /** A focused button or link keeps these for itself. */
 const BROWSER_KEYS = [" ", "enter", "tab", "shift+tab"];
+const SLIDER_KEYS = /^(shift\+)?(arrow.*|tab|home|end)$/;
 
 function chord(event: KeyboardEvent): string {
   const key = event.key.toLowerCase();
@@ -78,7 +93,11 @@ export function mountControls(
     const focused = event.target as HTMLElement;
     const target = focused.checkVisibility() ? focused : document.body;
     const pressed = chord(event);
-    if (root.querySelector("dialog[open]") || target.closest("input, textarea, select")) return;
+    if (root.querySelector("dialog[open]") || target.closest("input:not([type=range]), textarea, select")) return;
+    if (target.matches("[type=range]")) {
+      if (SLIDER_KEYS.test(pressed)) return;
+      target.blur();
+    }
     if (BROWSER_KEYS.includes(pressed) && target.closest("a, button, summary")) return;
     const name = keys[pressed];
     if (!enabled(name)) return;
@@ -91,6 +110,10 @@ export function mountControls(
     // A clicked button gives up the focus, so that Space goes on meaning "done".
     if (button && event.detail > 0 && !button.closest("dialog")) button.blur();
     if (button?.dataset.command) run(button.dataset.command);
+  });
+
+  root.addEventListener("pointerup", ({ target }) => {
+    if (target instanceof HTMLInputElement && target.type === "range") target.blur();
   });
 
   const buttons = root.querySelectorAll<HTMLButtonElement>("button[data-command]");

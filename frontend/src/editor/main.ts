@@ -1,15 +1,21 @@
 import { part, readJson } from "../charts/page";
 import { Api } from "./api";
-import { mountMagnifier, mountStage } from "./canvas/views";
-import { queueCommands, shapeCommands, toolCommands, viewCommands } from "./commands";
+import { mountMagnifiers } from "./canvas/magnifiers";
+import { mountStage } from "./canvas/stage";
+import { maskCommands, queueCommands, shapeCommands, toolCommands, viewCommands } from "./commands";
 import { mountControls } from "./controls";
-import { mountDialogs } from "./panels/dialogs";
+import { commentDialog, mountDialogs } from "./panels/dialogs";
+import { mountEarlier } from "./panels/earlier";
 import { mountFrameBar } from "./panels/frame-bar";
+import { mountLight } from "./panels/light";
 import { report, say } from "./panels/messages";
 import { mountObjects } from "./panels/objects";
 import { Pigs } from "./panels/pigs";
+import { mountPresence } from "./panels/presence";
 import { mountSaving } from "./panels/saving";
+import { mountSegment } from "./panels/segment";
 import { mountSow } from "./panels/sow";
+import { mountThreshold } from "./panels/threshold";
 import { Outbox } from "./saving/outbox";
 import { Store } from "./saving/store";
 import { Editor } from "./state/editor";
@@ -22,27 +28,33 @@ const api = new Api(config);
 const store = new Store(localStorage, `sowsight-outbox:${config.user_id}:${config.api}:`);
 const outbox = new Outbox(store, (frame, body) => api.saveLabel(frame, body));
 const editor = new Editor(config);
-const toolbox = new Toolbox(editor);
+const toolbox = new Toolbox(editor, api);
 const session = new Session(editor, api, outbox);
 const pigs = new Pigs(api, () => editor.changed());
 
 mountSaving(editor, session, outbox);
 mountFrameBar(editor, toolbox, session);
 const viewport = mountStage(editor, toolbox);
-mountMagnifier(editor, toolbox);
-mountObjects(editor, toolbox, pigs);
+mountMagnifiers(editor, toolbox);
+mountPresence(editor, api);
+if (config.task === "eyes") mountEarlier(editor, api);
+else if (config.mode === "label") mountSegment(editor, toolbox.segment, api);
+const askWhyFlagged = commentDialog("flag", (comment) => session.flag(comment));
 const commands = {
   ...toolCommands(editor, toolbox),
   ...shapeCommands(editor, toolbox),
   ...viewCommands(editor, viewport),
-  ...queueCommands(editor, toolbox, session, say),
+  ...queueCommands(editor, toolbox, session, say, askWhyFlagged),
+  ...mountObjects(editor, toolbox, pigs),
+  ...mountLight(editor),
   ...mountDialogs(editor, session, pigs),
-  ...(config.task === "eyes" ? mountSow(editor, session, api, pigs) : {}),
+  ...(config.task === "eyes" ? mountSow(editor, session, api, pigs) : maskCommands(editor, toolbox)),
+  ...(config.mode === "label" ? mountThreshold(editor) : {}),
 };
 mountControls(part("editor"), editor, toolbox, commands, report);
 
 document.addEventListener("sowsight:prelabels", () => {
   // The event is only a hint: if fetching fails, the frames stay as they were.
-  session.refreshPrelabels(() => toolbox.dragging || toolbox.outlining).catch(() => {});
+  session.refreshPrelabels(() => toolbox.dragging || toolbox.outlining || toolbox.segment.waiting).catch(() => {});
 });
 void session.show();

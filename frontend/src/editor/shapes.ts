@@ -15,6 +15,11 @@ export function withMask(shape: Shape, mask: Mask): Shape | null {
   return box && { ...shape, box, mask: encode(mask) };
 }
 
+/** The middle of the pixel that marks the tag. */
+export function tagOf({ tag_point }: Shape): Point | undefined {
+  return tag_point ? { x: tag_point[0] + 0.5, y: tag_point[1] + 0.5 } : undefined;
+}
+
 /** The list with this shape in place of its earlier self, or at the end if it is new. */
 export function withShape(shapes: Shapes, shape: Shape): Shapes {
   const index = shapes.findIndex(({ id }) => id === shape.id);

@@ -27,6 +27,7 @@ export interface Shape {
   readonly side: Side;
   readonly pig: number | null;
   readonly prelabel: number | string | null;
+  readonly tag_point?: readonly [x: number, y: number] | null;
   readonly provenance?: string;
 }
 
@@ -44,6 +45,8 @@ export interface Revision {
 export interface Prelabel extends Pick<Shape, "label" | "box" | "mask"> {
   id: number | string;
   score: number;
+  /** A person has confirmed or changed its class on the contact sheet. */
+  checked: boolean;
 }
 
 export interface Frame extends Size {
@@ -60,6 +63,26 @@ export interface Frame extends Size {
   prelabels: { model: number; model_name: string; objects: Prelabel[] } | null;
   review: { verdict: Verdict; comment: string; reviewer: string } | null;
   can_review: boolean;
+  flag: { comment: string; by: string | null } | null;
+  second_reading: boolean;
+}
+
+export interface EarlierEye extends Pick<Shape, "label" | "side"> {
+  frame: number;
+  at: string;
+  crop_url: string;
+}
+
+/** What click-to-mask is told: clicks on (1) and off (0) the pig, a box round it, and the mask to repair. */
+export interface Prompt {
+  points: readonly (readonly [x: number, y: number, on: 0 | 1])[];
+  box: Box | null;
+  mask: Rle | null;
+}
+
+export interface Readiness {
+  state: "ready" | "preparing" | "unavailable";
+  detail?: string;
 }
 
 export interface Pig {
@@ -78,4 +101,5 @@ export interface Config {
   mode: "label" | "review" | "view";
   classes: { key: string; name: string; hotkey: string | number }[];
   frame: Frame | null;
+  filters: object;
 }

@@ -8,7 +8,7 @@ import { Rect } from "konva/lib/shapes/Rect";
 import { Text } from "konva/lib/shapes/Text";
 import { colour } from "../../charts/colours";
 import { HANDLE_SIZE, handles } from "../boxes";
-import type { Box, Point, Shape, Size } from "../types";
+import type { Box, Point, Prompt, Shape, Size } from "../types";
 import { outlinePath } from "./outlines";
 
 export type Figures = (Figure | Group)[];
@@ -17,6 +17,8 @@ export type Figures = (Figure | Group)[];
 const INK = "#101413";
 const HALO = "rgb(0 0 0 / 55%)";
 const WHITE = "#ffffff";
+const TAG = "#ffe14d";
+const [INCLUDED, EXCLUDED] = ["#00805d", "#c2410c"];
 export const CHIP_HEIGHT = 17;
 
 export function classColour(label: string): string {
@@ -107,4 +109,42 @@ export function brushFigures({ x, y }: Point, radius: number, scale: number): Fi
 export function crosshairFigures({ x, y }: Point, { width, height }: Size, scale: number): Figures {
   const look = { stroke: "rgb(255 255 255 / 55%)", strokeWidth: 1 / scale };
   return [new Line({ points: [0, y, width, y], ...look }), new Line({ points: [x, 0, x, height], ...look })];
+}
+
+/** A ring, so that the tag itself can still be seen. */
+export function tagFigures({ x, y }: Point, scale: number): Figures {
+  const radius = Math.max(7 / scale, 9);
+  return [
+    new Circle({ x, y, radius, stroke: HALO, strokeWidth: 4 / scale }),
+    new Circle({ x, y, radius, stroke: TAG, strokeWidth: 2 / scale }),
+  ];
+}
+
+/** One node for them all, since a ragged mask has hundreds. */
+export function cornerFigures(corners: Point[], current: Point | undefined, scale: number): Figures {
+  const path = new Path2D();
+  for (const { x, y } of corners) path.rect(x - 3 / scale, y - 3 / scale, 6 / scale, 6 / scale);
+  const all = new Figure({
+    sceneFunc(context) {
+      context.setAttr("fillStyle", WHITE);
+      context.setAttr("strokeStyle", INK);
+      context.setAttr("lineWidth", 1 / scale);
+      context.fill(path);
+      context.stroke(path);
+    },
+  });
+  return current ? [all, knob(current, 11, scale).fill(TAG)] : [all];
+}
+
+/** Click-to-mask's box, and its clicks as plus and minus signs. */
+export function promptFigures(points: Prompt["points"], box: Box | null, scale: number): Figures {
+  const look = { stroke: WHITE, strokeWidth: 1.5 / scale };
+  const arm = 3.5 / scale;
+  const marks = points.flatMap(([x, y, on]) => [
+    new Circle({ x, y, radius: 2 * arm, fill: on ? INCLUDED : EXCLUDED, ...look }),
+    new Line({ x, y, points: [-arm, 0, arm, 0, ...(on ? [0, 0, 0, -arm, 0, arm] : [])], ...look }),
+  ]);
+  if (!box) return marks;
+  const [x, y, width, height] = box;
+  return [...twoTone(scale, (line) => new Rect({ x, y, width, height, ...line })), ...marks];
 }

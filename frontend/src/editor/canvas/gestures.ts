@@ -7,6 +7,7 @@ import type { Viewport } from "./viewport";
 const MOUSE_REACH = 9;
 const FINGER_REACH = 20;
 const TAP_TRAVEL = 6;
+const [MIDDLE_BUTTON, RIGHT_BUTTON] = [1, 2];
 
 /** Mouse, pen and fingers on one view: the first goes to the tool or pans, and two fingers pinch. */
 export class Gestures {
@@ -20,6 +21,7 @@ export class Gestures {
     private readonly element: HTMLElement,
     private readonly viewport: Viewport,
     private readonly toolbox: Toolbox,
+    private readonly magnified: boolean,
     changed: () => void,
   ) {
     const on = <Name extends keyof HTMLElementEventMap>(
@@ -51,7 +53,7 @@ export class Gestures {
     const plain = this.down.size === 1 && event.button === 0;
     const taken = plain && this.toolbox.press(this.inImage(event));
     this.mode = !taken ? "pan" : event.pointerType === "pen" ? "pen" : "tool";
-    this.travel = plain ? 0 : Infinity;
+    this.travel = this.down.size === 1 && event.button !== MIDDLE_BUTTON ? 0 : Infinity;
   }
 
   private move(event: PointerEvent): void {
@@ -98,6 +100,7 @@ export class Gestures {
   private inImage(event: PointerEvent): Pointer {
     const { scale } = this.viewport;
     const reach = (event.pointerType === "touch" ? FINGER_REACH : MOUSE_REACH) / scale;
-    return { ...this.viewport.toImage(this.onScreen(event)), scale, reach };
+    const contrary = event.shiftKey || event.button === RIGHT_BUTTON;
+    return { ...this.viewport.toImage(this.onScreen(event)), scale, reach, contrary, magnified: this.magnified };
   }
 }

@@ -6,11 +6,13 @@ import { classGlyph } from "../../charts/markers";
 import { percent, word } from "../../charts/page";
 import { whenChanged } from "../../charts/when-changed";
 import { HANDLE_OFFSET, HANDLE_SIZE } from "../boxes";
+import { tagOf } from "../shapes";
 import type { Editor } from "../state/editor";
 import type { Toolbox } from "../tools/toolbox";
 import type { Shape } from "../types";
 import * as figures from "./figures";
 import { Gestures } from "./gestures";
+import { intent } from "./intent";
 import { Viewport } from "./viewport";
 
 const CRISP_FROM_SCALE = 16;
@@ -36,7 +38,8 @@ export class Scene {
   ) {
     this.stage = new Stage({ container: element, width: 1, height: 1, listening: false });
     this.stage.add(this.layers.photo.layer, this.layers.resting.layer, this.layers.active.layer);
-    this.gestures = new Gestures(element, this.viewport, toolbox, () => editor.changed());
+    this.gestures = new Gestures(element, this.viewport, toolbox, role === "magnifier", () => editor.changed());
+    this.layers.photo.layer.getNativeCanvasElement().classList.add("editor-photo");
     new ResizeObserver(([{ contentRect }]) => {
       this.viewport.screen = { width: contentRect.width || 1, height: contentRect.height || 1 };
       editor.changed();
@@ -58,17 +61,21 @@ export class Scene {
     });
 
     const visible = image !== null && !editor.shapesHidden;
-    const active = visible ? (editor.preview ?? editor.selected) : undefined;
-    const resting = editor.shapes.filter(({ id, box }) => visible && id !== active?.id && this.viewport.shows(box));
-    layers.resting.draw([...view, editor.shapes, editor.draft?.frame, active?.id, visible], () => [
+    const shown = visible ? editor.shown : [];
+    const { selected, preview } = editor;
+    const active = (visible && preview) || shown.find((shape) => shape === selected);
+    const resting = shown.filter(({ id, box }) => id !== active?.id && this.viewport.shows(box));
+    layers.resting.draw([...view, editor.shapes, editor.draft?.frame, active?.id, ...resting], () => [
       ...resting.map((shape) => this.figure(shape, false)),
+      ...resting.flatMap((shape) => this.tag(shape)),
       ...resting.flatMap((shape) => this.caption(shape, false)),
     ]);
 
-    const { corners } = this.toolbox.polygon;
+    const { polygon, segment, corners } = this.toolbox;
     const aim = editor.tool === "select" ? null : this.gestures.hover;
-    const tool = [editor.tool, editor.pen, editor.brushRadius, editor.editable, corners.length, aim];
-    layers.active.draw([...view, active, ...tool], () => [
+    const tool = [editor.tool, editor.pen, editor.brushRadius, editor.editable, editor.target, aim];
+    const work = [polygon.corners.length, segment.prompt, segment.box, segment.excluding, corners.current];
+    layers.active.draw([...view, active, editor.shapes, ...tool, ...work], () => [
       ...(active ? this.activeFigures(active) : []),
       ...(image && editor.editable ? this.toolFigures() : []),
     ]);
@@ -89,15 +96,21 @@ export class Scene {
   private figure(shape: Shape, selected: boolean): figures.Figures[number] {
     const proposal = this.editor.draft?.isProposal(shape) ?? false;
     // The magnifier is for judging ears, so it shows true colours unless the mask itself is being worked on.
-    const tinted = this.role === "stage" || (selected && this.editor.tool !== "select");
+    const tinted = this.role === "stage" || (selected && !["select", "tag"].includes(this.editor.tool));
     return figures.shapeFigure(shape, this.viewport.scale, { selected, proposal, tinted });
   }
 
+  private tag(shape: Shape): figures.Figures {
+    const tag = tagOf(shape);
+    return tag ? figures.tagFigures(tag, this.viewport.scale) : [];
+  }
+
   private activeFigures(shape: Shape): figures.Figures {
-    const { editable, tool, preview } = this.editor;
-    const resizable = editable && tool === "select" && !shape.mask;
+    const { target, tool, preview } = this.editor;
+    const resizable = target && tool === "select" && !shape.mask;
     return [
       this.figure(shape, true),
+      ...this.tag(shape),
       ...(preview ? [] : this.caption(shape, true)),
       ...(resizable ? figures.handleFigures(shape.box, this.viewport.scale) : []),
     ];
@@ -107,7 +120,8 @@ export class Scene {
     if (this.role === "magnifier") return [];
     const { editor } = this;
     const { scale } = this.viewport;
-    const score = editor.draft?.isProposal(shape) ? editor.draft.confidence(shape) : undefined;
+    const proposal = editor.draft?.proposal(shape);
+    const score = proposal?.checked ? undefined : proposal?.score;
     const name = editor.className(shape.label) ?? word("no-class");
     const [x, y, width, height] = shape.box;
     const number = editor.shapes.indexOf(shape) + 1;
@@ -115,7 +129,7 @@ export class Scene {
     const brief = !selected && (shape.mask ? width * scale < ROOM_FOR_CAPTION : editor.shapes.length > 2);
     const words = brief ? [classGlyph(shape.label), number] : [`${number}.`, name, score && ` ${percent(score)}`];
     const text = words.filter(Boolean).join(" ");
-    const chip = figures.chip(text, shape.label, { x: x + width / 2, y }, scale, score !== undefined);
+    const chip = figures.chip(text, shape.label, { x: x + width / 2, y }, scale, proposal !== undefined);
     chip.offsetX(chip.width() / 2);
     if (shape.mask && !selected) {
       chip.y(y + height / 2).offsetY(figures.CHIP_HEIGHT / 2);
@@ -132,26 +146,20 @@ export class Scene {
     const { tool, brushRadius, preview } = this.editor;
     const { scale, image } = this.viewport;
     const { hover } = this.gestures;
-    const { corners } = this.toolbox.polygon;
-    const drawn = corners.length ? figures.polygonFigures(corners, hover, scale) : [];
+    const { polygon, segment, corners } = this.toolbox;
+    if (tool === "corners") return figures.cornerFigures(corners.rings.flat(), corners.current, scale);
+    const drawn = polygon.corners.length ? figures.polygonFigures(polygon.corners, hover, scale) : [];
+    if (tool === "segment") {
+      const { points = [], box = null } = segment.prompt ?? {};
+      drawn.push(...figures.promptFigures(points, segment.box ?? box, scale));
+    }
     if (!hover || tool === "select") return drawn;
     const radius = tool === "brush" || tool === "eraser" ? brushRadius : 0;
     if (radius) drawn.push(...figures.brushFigures(hover, radius, scale));
     if (preview) return drawn;
     if (tool === "box") drawn.push(...figures.crosshairFigures(hover, image, scale));
     const offset = radius * 0.7 + 14 / scale;
-    return [...drawn, figures.chip(...this.intent(), { x: hover.x + offset, y: hover.y + offset }, scale)];
-  }
-
-  /** What a press would do, and in which class's colour, said beside the pointer. */
-  private intent(): [text: string, label: string] {
-    const { tool, selected, pen, shapes } = this.editor;
-    if (tool === "box" || tool === "polygon" || (tool === "brush" && !selected)) {
-      const name = this.editor.className(pen);
-      return [name ? word("intent-new-class", { name }) : word("intent-new"), pen];
-    }
-    if (!selected) return [word("intent-pick"), ""];
-    const verb = tool === "cut" || tool === "eraser" ? "intent-remove" : "intent-add";
-    return [word(verb, { number: shapes.indexOf(selected) + 1 }), selected.label];
+    const beside = { x: hover.x + offset, y: hover.y + offset };
+    return [...drawn, figures.chip(...intent(this.editor, this.toolbox, hover), beside, scale)];
   }
 }

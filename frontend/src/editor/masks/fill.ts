@@ -24,6 +24,30 @@ export function fillPolygon(size: Size, corners: readonly Point[]): Mask {
   });
 }
 
+/** Clockwise rings add and anticlockwise ones take away, so parts that are dragged over each other join up. */
+export function fillRings(size: Size, rings: readonly (readonly Point[])[]): Mask {
+  const crossings = new Map<number, [y: number, turn: number][]>();
+  for (const ring of rings) {
+    ring.forEach((from, i) => {
+      const to = ring[(i + 1) % ring.length];
+      for (let x = Math.ceil(Math.min(from.x, to.x) - 0.5) + 0.5; x < Math.max(from.x, to.x); x++) {
+        const column = crossings.get(x) ?? [];
+        column.push([from.y + ((x - from.x) / (to.x - from.x)) * (to.y - from.y), Math.sign(to.x - from.x)]);
+        crossings.set(x, column);
+      }
+    });
+  }
+  return fill(size, Math.min(...crossings.keys()), Math.max(...crossings.keys()), (x) => {
+    const heights: number[] = [];
+    let depth = 0;
+    for (const [y, turn] of crossings.get(x)?.sort((a, b) => a[0] - b[0]) ?? []) {
+      depth += turn;
+      if (depth > 0 !== (heights.length % 2 === 1)) heights.push(y);
+    }
+    return heights;
+  });
+}
+
 function fillDisc(size: Size, centre: Point, radius: number): Mask {
   return fill(size, centre.x - radius, centre.x + radius, (x) => {
     const reach = Math.sqrt(Math.max(radius ** 2 - (x - centre.x) ** 2, 0));

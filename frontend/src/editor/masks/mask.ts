@@ -46,6 +46,10 @@ export function subtract(first: Mask, second: Mask): Mask {
   return { ...first, edges: edgesWithout(first.edges, second.edges) };
 }
 
+export function intersect(first: Mask, second: Mask): Mask {
+  return { ...first, edges: combine(first.edges, second.edges, (inFirst, inSecond) => inFirst && inSecond) };
+}
+
 export function contains({ width, height, edges }: Mask, { x, y }: Point): boolean {
   if (x < 0 || y < 0 || x >= width || y >= height) return false;
   const place = Math.floor(x) * height + Math.floor(y);

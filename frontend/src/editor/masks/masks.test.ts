@@ -2,8 +2,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Point, Size } from "../types";
+import { cornersOf, fillCorners, spliceCorners } from "./corners";
 import { fillPolygon, fillStroke } from "./fill";
-import { appendRun, boundingBox, contains, type Mask, subtract, union } from "./mask";
+import { appendRun, boundingBox, contains, intersect, type Mask, subtract, union } from "./mask";
 import { outline } from "./outline";
 import { decode, encode } from "./rle";
 
@@ -87,6 +88,7 @@ describe("masks", () => {
             pixelsOf(first).map((on, i) => rule(on, other[i])),
           );
         expect(union(first, second)).toEqual(expected((a, b) => a || b));
+        expect(intersect(first, second)).toEqual(expected((a, b) => a && b));
         expect(subtract(first, second)).toEqual(expected((a, b) => a && !b));
       }),
     );
@@ -142,5 +144,41 @@ describe("filling", () => {
         expect(fillStroke(size, from, to, radius)).toEqual(fromPixels(size, inside));
       }),
     );
+  });
+});
+
+describe("corners", () => {
+  test("give back any mask exactly", () => {
+    fc.assert(fc.property(masks, (mask) => void expect(fillCorners(mask, cornersOf(mask))).toEqual(mask)));
+  });
+
+  test("change no pixel beyond their neighbours when one is moved, added or taken out", () => {
+    const edits = fc.constantFrom<[0 | 1, number]>([1, 1], [0, 1], [1, 0]);
+    fc.assert(
+      fc.property(masks, fc.nat(), fc.nat(), points, edits, (mask, anyRing, anyIndex, to, [taken, added]) => {
+        const rings = cornersOf(mask);
+        fc.pre(rings.length > 0);
+        const ring = anyRing % rings.length;
+        const index = anyIndex % rings[ring].length;
+        const [before, corner, after] = [-1, 0, 1].map((by) => rings[ring].at((index + by) % rings[ring].length)!);
+        const near = [before, ...before.trail, corner, ...corner.trail, after, to];
+        const [xs, ys] = [near.map(({ x }) => x), near.map(({ y }) => y)];
+        const far = centres(mask).filter(
+          ({ x, y }) => x < Math.min(...xs) || x > Math.max(...xs) || y < Math.min(...ys) || y > Math.max(...ys),
+        );
+        const edited = fillCorners(mask, spliceCorners(rings, { ring, index }, taken, ...[to].slice(0, added)));
+        expect(far.map((centre) => contains(edited, centre))).toEqual(far.map((centre) => contains(mask, centre)));
+      }),
+    );
+  });
+
+  test("dragged over another part of the mask leave no hole in it", () => {
+    const size = { width: 40, height: 10 };
+    const square = (x: number): Mask =>
+      fillPolygon(size, [0, 10, 10, 0].map((across, i) => ({ x: x + across, y: i < 2 ? 0 : 10 })));
+    const rings = cornersOf(union(square(0), square(20)));
+    const edited = fillCorners(size, spliceCorners(rings, { ring: 0, index: 1 }, 1, { x: 38, y: 2 }));
+    expect(contains(edited, { x: 15, y: 4 })).toBe(true);
+    expect(intersect(edited, square(20))).toEqual(square(20));
   });
 });

@@ -5,11 +5,12 @@ import type { Session } from "../state/session";
 import { explain } from "./messages";
 import type { Pigs } from "./pigs";
 
-/** The commands that open a dialog. */
-export function mountDialogs(editor: Editor, session: Session, pigs: Pigs): Commands {
-  const sendBack = part<HTMLDialogElement>("send-back-dialog");
-  const form = part<HTMLFormElement>("send-back-form");
-  const comment = part<HTMLTextAreaElement>("comment");
+/** Returns what opens the dialog. It stays open, with the comment, until the server has taken that. */
+export function commentDialog(name: string, send: (comment: string) => Promise<void>): () => void {
+  const dialog = part<HTMLDialogElement>(`${name}-dialog`);
+  const form = part<HTMLFormElement>("form", dialog);
+  const comment = part<HTMLTextAreaElement>("comment", dialog);
+  let sending = false;
 
   comment.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -18,14 +19,24 @@ export function mountDialogs(editor: Editor, session: Session, pigs: Pigs): Comm
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    session.review("returned", comment.value.trim()).then(
-      () => {
+    if (sending) return;
+    sending = true;
+    send(comment.value.trim())
+      .then(() => {
         form.reset();
-        sendBack.close();
-      },
-      (error) => show("send-back-error", explain(error)),
-    );
+        dialog.close();
+      })
+      .catch((error) => show("error", explain(error), dialog))
+      .finally(() => (sending = false));
   });
+  return () => {
+    show("error", "", dialog);
+    dialog.showModal();
+  };
+}
+
+/** The commands that open a dialog. */
+export function mountDialogs(editor: Editor, session: Session, pigs: Pigs): Commands {
   for (const button of part("editor").querySelectorAll("[data-close]")) {
     button.addEventListener("click", () => button.closest("dialog")?.close());
   }
@@ -34,14 +45,11 @@ export function mountDialogs(editor: Editor, session: Session, pigs: Pigs): Comm
     help: { run: () => part<HTMLDialogElement>("help-dialog").showModal() },
     "send-back": {
       enabled: () => canReview(editor),
-      run() {
-        show("send-back-error", "");
-        sendBack.showModal();
-      },
+      run: commentDialog("send-back", (comment) => session.review("returned", comment)),
     },
     "name-pig": {
-      enabled: () => editor.editable && editor.selected !== undefined,
-      run: () => pigs.choose((pig) => editor.selected && editor.put({ ...editor.selected, pig: pig?.id ?? null })),
+      enabled: () => editor.target !== undefined,
+      run: () => pigs.choose((pig) => editor.target && editor.put({ ...editor.target, pig: pig?.id ?? null })),
     },
   };
 }

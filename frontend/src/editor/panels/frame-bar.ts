@@ -1,7 +1,6 @@
 import { part, show, word } from "../../charts/page";
 import { formatMoment } from "../../charts/time";
 import { whenChanged } from "../../charts/when-changed";
-import type { Draft } from "../state/draft";
 import type { Editor } from "../state/editor";
 import type { Session } from "../state/session";
 import type { Toolbox } from "../tools/toolbox";
@@ -17,7 +16,12 @@ export function mountFrameBar(editor: Editor, toolbox: Toolbox, session: Session
     const { remaining } = session.queue;
     onFrame([draft?.frame], () => describeFrame(editor));
     onOpen([draft?.frame.id], () => {
-      history.replaceState(null, "", draft ? `?frame=${draft.frame.id}` : location.pathname);
+      const address = new URL(location.href);
+      if (draft) address.searchParams.set("frame", String(draft.frame.id));
+      else address.searchParams.delete("frame");
+      history.replaceState(null, "", address);
+      part<HTMLAnchorElement>("history").href = `${config.pages}frames/${draft?.frame.id}/history/`;
+      part("history").hidden = !draft;
     });
     onSituation([draft?.frame.id, editor.unclassed?.id, toolbox.outlining], () => say(""));
     show("remaining", remaining === null ? "" : word("remaining", { count: remaining }));
@@ -27,7 +31,7 @@ export function mountFrameBar(editor: Editor, toolbox: Toolbox, session: Session
     part("all-done").hidden = Boolean(remaining);
     part("some-left").hidden = !remaining;
     if (config.mode !== "label") return;
-    show("done", word(doneWord(draft)));
+    show("done", word(doneWord(editor)));
     show("class-target", word(editor.selected ? "class-of-selected" : "class-of-next"));
     part("classes").classList.toggle("asking", editor.selected?.label === "");
     part("brush-options").hidden = editor.tool !== "brush" && editor.tool !== "eraser";
@@ -44,6 +48,11 @@ function describeFrame({ draft, config }: Editor): void {
   const state = frame?.state === "waiting" && frame.prelabels ? "prelabelled" : frame?.state;
   show("state", state ? word(`state-${state}`) : "");
   part("state").dataset.state = state;
+
+  part("second-reading").hidden = !frame?.second_reading;
+  const flag = frame?.flag;
+  part("flagged").hidden = !flag;
+  if (flag) show("flag-text", word(flag.by ? "flagged-by" : "flagged", { name: flag.by ?? "", comment: flag.comment }));
 
   const review = frame?.state === "returned" ? frame.review : null;
   show("returned", review ? word("returned", { name: review.reviewer, comment: review.comment }) : "");
@@ -62,10 +71,10 @@ function describeFrame({ draft, config }: Editor): void {
   show("source", source);
 }
 
-function doneWord(draft: Draft | null): string {
+function doneWord({ draft, shapes }: Editor): string {
   if (!draft || draft.finished) return "done";
-  if (draft.shapes.length === 0) return "done-empty";
-  return draft.shapes.some((shape) => draft.isProposal(shape)) ? "done-approve" : "done";
+  if (shapes.length === 0) return "done-empty";
+  return shapes.some((shape) => draft.isProposal(shape)) ? "done-approve" : "done";
 }
 
 function hint(editor: Editor, toolbox: Toolbox): string {
@@ -74,6 +83,7 @@ function hint(editor: Editor, toolbox: Toolbox): string {
   if (editor.config.mode !== "label") return word(`hint-${editor.config.mode}`);
   if (toolbox.outlining) return word("finish-outline");
   if (editor.selected?.label === "") return word("choose-class");
+  if (editor.editable && editor.selected && !editor.target) return word("hint-locked");
   if (editor.tool === "select" && editor.shapes.length === 0) return word("hint-empty");
   return word(`hint-${editor.tool}`);
 }

@@ -1,6 +1,6 @@
 import { sameBox } from "../boxes";
 import { newShape } from "../shapes";
-import type { Frame, Shape, Shapes } from "../types";
+import type { Frame, Point, Prelabel, Shape, Shapes } from "../types";
 import { History } from "./history";
 
 /** A stored label, or one on its way to being stored. */
@@ -17,6 +17,10 @@ export class Draft {
   touched = false;
   sawHormones = false;
   readonly sawPrelabels: boolean;
+  /** Aids to the work, by shape id. They are no part of the label. */
+  readonly hidden = new Set<string>();
+  readonly locked = new Set<string>();
+  readonly heads = new Map<string, Point>();
 
   constructor(
     public frame: Frame,
@@ -38,28 +42,41 @@ export class Draft {
 
   noteSave(save: Version & { finished: boolean }): void {
     const unfinished = this.frame.state === "returned" ? "returned" : "started";
-    this.frame = { ...this.frame, state: save.finished || this.finished ? "labelled" : unfinished };
+    const flag = save.finished ? null : this.frame.flag;
+    this.frame = { ...this.frame, flag, state: save.finished || this.finished ? "labelled" : unfinished };
     this.base = save;
     this.touched = true;
   }
 
   /** Whether a shape is still just as the model proposed it, and nobody has approved the frame. */
   isProposal(shape: Shape): boolean {
-    return !this.finished && this.frame.state !== "returned" && this.confidence(shape) !== undefined;
+    return this.proposal(shape) !== undefined;
   }
 
-  /** The model's confidence, for as long as the shape is the model's. */
-  confidence(shape: Shape): number | undefined {
+  /** Whether the model is less sure than this of a proposal to which no person has added anything. */
+  isWeak(shape: Shape, threshold: number): boolean {
+    const proposal = this.proposal(shape);
+    if (!proposal || proposal.checked || shape.side !== "unknown" || shape.pig || shape.tag_point) return false;
+    return proposal.score < threshold && !this.locked.has(shape.id);
+  }
+
+  dropWeak(threshold: number): void {
+    this.history.rewrite((shapes) => shapes.filter((shape) => !this.isWeak(shape, threshold)));
+  }
+
+  /** The pre-label behind a shape, for as long as the shape is a proposal. */
+  proposal(shape: Shape): Prelabel | undefined {
+    if (this.finished || this.frame.state === "returned") return undefined;
     const source = this.frame.prelabels?.objects.find(({ id }) => id === shape.prelabel);
     if (source?.label !== shape.label) return undefined;
     const unchanged = shape.mask ? shape.mask.counts === source.mask?.counts : sameBox(shape.box, source.box);
-    return unchanged ? source.score : undefined;
+    return unchanged ? source : undefined;
   }
 }
 
 /** The least certain comes first, in the list and under Tab. */
 function fromPrelabels({ prelabels }: Frame): Shapes {
   return (prelabels?.objects ?? [])
-    .toSorted((a, b) => a.score - b.score)
+    .toSorted((a, b) => Number(a.checked) - Number(b.checked) || a.score - b.score)
     .map(({ id, label, box, mask }) => newShape({ label, box, mask, prelabel: id }));
 }

@@ -1,8 +1,15 @@
+import { whenChanged } from "../../charts/when-changed";
 import { newShape, withShape } from "../shapes";
 import type { Config, Shape, Shapes } from "../types";
 import type { Draft } from "./draft";
+import { Settings } from "./settings";
 
-export type ToolName = "select" | "box" | "polygon" | "part" | "cut" | "brush" | "eraser";
+export const TOOLS = {
+  eyes: ["select", "box"],
+  tags: ["select", "segment", "polygon", "part", "cut", "split", "brush", "eraser", "corners", "merge", "tag"],
+} as const;
+
+export type ToolName = (typeof TOOLS)[keyof typeof TOOLS][number];
 
 /** What is on screen and how it is being edited. Everything that is drawn follows from this. */
 export class Editor {
@@ -19,20 +26,47 @@ export class Editor {
   comparison: Shapes | null = null;
   shapesHidden = false;
   onEdit: (draft: Draft) => void = () => {};
+  readonly settings: Settings;
+  /** Grows whenever a choice of shape is made, even of none. */
+  selections = 0;
   private selectedId: string | null = null;
   /** Where in the list the selected shape was when it was deleted, so that Tab goes on from there. */
   private vacated = 0;
   private readonly views: (() => void)[] = [];
   private renderPending = false;
+  private strong: Shapes = [];
+  private readonly onShapes = whenChanged();
 
-  constructor(readonly config: Config) {}
+  constructor(readonly config: Config) {
+    this.settings = new Settings(config);
+  }
 
+  /** The shapes in the list: all but the pre-labels that the slider hides. */
   get shapes(): Shapes {
-    return this.comparison ?? this.draft?.shapes ?? [];
+    const { draft, threshold } = this;
+    this.onShapes([draft?.shapes, draft?.frame, threshold], () => {
+      this.strong = draft?.shapes.filter((shape) => !draft.isWeak(shape, threshold)) ?? [];
+    });
+    return this.comparison ?? this.strong;
+  }
+
+  /** The shapes that the pointer can meet. */
+  get shown(): Shapes {
+    return this.shapes.filter(({ id }) => !this.draft?.hidden.has(id));
+  }
+
+  get threshold(): number {
+    return this.config.mode === "label" ? this.settings.values.threshold : 0;
   }
 
   get selected(): Shape | undefined {
     return this.shapes.find(({ id }) => id === this.selectedId);
+  }
+
+  /** The selected shape, if it may be changed. */
+  get target(): Shape | undefined {
+    const { selected } = this;
+    return selected && this.canChange(selected) ? selected : undefined;
   }
 
   get unclassed(): Shape | undefined {
@@ -43,9 +77,14 @@ export class Editor {
     return this.config.mode === "label" && this.image !== null && this.comparison === null;
   }
 
-  /** The tool for a new shape. Someone who is painting goes on painting. */
+  /** The tool for a new shape. Someone who is painting or clicking goes on doing so. */
   get drawingTool(): ToolName {
-    return this.config.task === "eyes" ? "box" : this.tool === "brush" ? "brush" : "polygon";
+    if (this.config.task === "eyes") return "box";
+    return this.tool === "brush" || this.tool === "segment" ? this.tool : "polygon";
+  }
+
+  canChange({ id }: Shape): boolean {
+    return this.editable && !this.draft?.locked.has(id) && !this.draft?.hidden.has(id);
   }
 
   className(key: string): string | undefined {
@@ -72,13 +111,14 @@ export class Editor {
     this.shapesHidden = false;
     this.pen = "";
     // An empty frame is there to be drawn on, and one with shapes to be checked.
-    this.tool = draft?.shapes.length === 0 && this.config.mode === "label" ? this.drawingTool : "select";
+    this.tool = draft && this.shapes.length === 0 && this.config.mode === "label" ? this.drawingTool : "select";
     // An eye is too small to judge until it is in the magnifier.
-    this.select(this.config.task === "eyes" ? draft?.shapes[0] : undefined);
+    this.select(this.config.task === "eyes" ? this.shapes[0] : undefined);
   }
 
   select(shape: Shape | undefined): void {
     this.selectedId = shape?.id ?? null;
+    this.selections++;
     this.vacated = 0;
     this.changed();
   }
@@ -98,9 +138,15 @@ export class Editor {
     this.select(shape);
   }
 
+  /** Store some shapes and delete another in one step, leaving the selection alone. */
+  putAll(shapes: Shapes, deleted?: Shape): void {
+    const kept = ({ id }: Shape): boolean => id !== deleted?.id;
+    this.edit((history) => history.push(shapes.reduce(withShape, history.present).filter(kept)));
+  }
+
   remove(shape: Shape): void {
     this.vacated = Math.max(this.shapes.indexOf(shape), 0);
-    this.edit((history) => history.push(history.present.filter(({ id }) => id !== shape.id)));
+    this.putAll([], shape);
   }
 
   undo(): void {

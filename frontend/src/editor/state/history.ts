@@ -2,7 +2,7 @@ const DEPTH = 200;
 
 /** Undo and redo over values that are never changed in place. */
 export class History<Value> {
-  private readonly past: Value[] = [];
+  private past: Value[] = [];
   private future: Value[] = [];
   private lastGroup: string | undefined;
 
@@ -23,6 +23,13 @@ export class History<Value> {
     this.present = value;
     this.future = [];
     this.lastGroup = group;
+  }
+
+  /** Change every step, so that no undo or redo brings back what is taken out. */
+  rewrite(change: (value: Value) => Value): void {
+    this.past = this.past.map(change);
+    this.present = change(this.present);
+    this.future = this.future.map(change);
   }
 
   undo(): void {

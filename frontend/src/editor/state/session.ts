@@ -77,8 +77,9 @@ export class Session {
     const { draft } = this.editor;
     if (!draft) return;
     if (!draft.finished) {
+      if (!draft.frame.flag) this.queue.countDone();
+      draft.dropWeak(this.editor.threshold);
       this.save(draft, true);
-      this.queue.countDone();
     }
     this.step(1);
   }
@@ -99,6 +100,26 @@ export class Session {
     } finally {
       this.reviewing = false;
     }
+  }
+
+  /** A flagged frame leaves the queues. */
+  async flag(comment: string): Promise<void> {
+    const { draft, config } = this.editor;
+    if (!draft) return;
+    await this.outbox.flush(); // a save that finishes the frame would clear a flag that overtook it
+    await this.api.flag(draft.frame.id, comment);
+    const queued = config.mode === "review" ? draft.frame.state === "labelled" : !draft.finished;
+    if (queued && !draft.frame.flag) this.queue.countDone();
+    draft.frame = { ...draft.frame, flag: { comment, by: null } };
+    if (draft === this.editor.draft) this.step(1);
+  }
+
+  async unflag(): Promise<void> {
+    const { draft } = this.editor;
+    if (!draft) return;
+    await this.api.unflag(draft.frame.id);
+    draft.frame = { ...draft.frame, flag: null };
+    this.editor.changed();
   }
 
   keepMine(entry: Entry, theirs: string): void {

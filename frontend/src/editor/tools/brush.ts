@@ -1,9 +1,7 @@
 import { fillStroke } from "../masks/fill";
 import { subtract, union } from "../masks/mask";
-import { encode } from "../masks/rle";
-import { withMask } from "../shapes";
 import type { Editor } from "../state/editor";
-import { commitMask, maskOf } from "./masking";
+import { commitMask, fenceFor, maskOf, previewOf } from "./masking";
 import type { Drag, Pointer, Tool } from "./tool";
 
 /** The brush paints on the selected pig, or starts a new one; the eraser needs one selected. */
@@ -15,13 +13,15 @@ export class BrushTool implements Tool {
     const erasing = editor.tool === "eraser";
     const image = editor.draft?.frame;
     const shape = editor.selected ?? (erasing ? undefined : editor.newShape());
-    if (!image || !shape) return undefined;
+    if (!image || !shape || !editor.canChange(shape)) return undefined;
+    const fence = fenceFor(editor, shape, image);
     let mask = maskOf(shape, image);
     let last = start;
     const move = (pointer: Pointer): void => {
-      mask = (erasing ? subtract : union)(mask, fillStroke(image, last, pointer, editor.brushRadius));
+      const stroke = fillStroke(image, last, pointer, editor.brushRadius);
+      mask = erasing ? subtract(mask, stroke) : union(mask, fence(stroke));
       last = pointer;
-      editor.preview = withMask(shape, mask) ?? { ...shape, mask: encode(mask) };
+      editor.preview = previewOf(shape, mask);
     };
     move(start);
     return { move, end: () => commitMask(editor, shape, mask), cancel() {} };

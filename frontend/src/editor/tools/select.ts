@@ -12,10 +12,18 @@ export class SelectTool implements Tool {
     const { editor } = this;
     const grip = this.gripAt(pointer);
     const shape = grip ? editor.selected : this.shapeAt(pointer);
-    if (!shape) return undefined;
+    if (!shape || shape.mask || !editor.canChange(shape) || !editor.draft) return undefined;
     editor.select(shape);
-    if (shape.mask || !editor.editable || !editor.draft) return undefined;
     return this.drag(shape, grip, pointer, editor.draft.frame);
+  }
+
+  /** The place where a pig is tapped is magnified, though a marked tag comes first. */
+  tap(pointer: Pointer): boolean {
+    const { editor } = this;
+    const shape = pointer.magnified ? editor.selected : this.shapeAt(pointer);
+    if (shape?.mask && (shape === editor.selected || !shape.tag_point)) editor.draft?.heads.set(shape.id, pointer);
+    editor.select(shape);
+    return true;
   }
 
   cursor(pointer: Pointer): string {
@@ -26,17 +34,17 @@ export class SelectTool implements Tool {
     }
     const shape = this.shapeAt(pointer);
     if (!shape) return "grab";
-    return shape.mask || !this.editor.editable ? "pointer" : "move";
+    return shape.mask || !this.editor.canChange(shape) ? "pointer" : "move";
   }
 
-  shapeAt(pointer: Pointer): Shape | undefined {
-    return shapeAt(this.editor.shapes, pointer, pointer.reach / 2);
+  private shapeAt(pointer: Pointer): Shape | undefined {
+    return shapeAt(this.editor.shown, pointer, pointer.reach / 2);
   }
 
   private gripAt(pointer: Pointer): Grip | undefined {
-    const { selected, editable } = this.editor;
-    if (!editable || !selected || selected.mask || boxContains(selected.box, pointer)) return undefined;
-    return handles(selected.box, pointer.scale)
+    const { target } = this.editor;
+    if (!target || target.mask || boxContains(target.box, pointer)) return undefined;
+    return handles(target.box, pointer.scale)
       .filter(({ at }) => distance(at, pointer) <= pointer.reach)
       .sort((a, b) => distance(a.at, pointer) - distance(b.at, pointer))[0]?.grip;
   }

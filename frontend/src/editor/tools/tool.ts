@@ -6,6 +6,9 @@ export interface Pointer extends Point {
   scale: number;
   /** How near counts as a hit, in image pixels: a finger is blunter than a mouse. */
   reach: number;
+  /** Shift is held, or it is the right button. */
+  contrary: boolean;
+  magnified: boolean;
 }
 
 export interface Drag {
@@ -18,5 +21,7 @@ export interface Drag {
 export interface Tool {
   /** Without a drag in return, the press pans the image. */
   press(pointer: Pointer): Drag | undefined;
+  /** A press that it did not take and that did not pan. Unless this returns true, that selects. */
+  tap?(pointer: Pointer): boolean;
   cursor(pointer: Pointer): string;
 }

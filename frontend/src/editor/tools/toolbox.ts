@@ -1,21 +1,44 @@
+import type { Api } from "../api";
 import type { Editor, ToolName } from "../state/editor";
 import { BoxTool } from "./box";
 import { BrushTool } from "./brush";
+import { CornersTool } from "./corners";
+import { MergeTool } from "./merge";
 import { PolygonTool } from "./polygon";
+import { SegmentTool } from "./segment";
 import { SelectTool } from "./select";
+import { TagTool } from "./tag";
 import type { Drag, Pointer, Tool } from "./tool";
 
 /** Hands the pointer to the tool in use, from whichever view of the frame it is over. */
 export class Toolbox {
   readonly polygon: PolygonTool;
+  readonly corners: CornersTool;
+  readonly merge: MergeTool;
+  readonly segment: SegmentTool;
   private readonly select: SelectTool;
   private readonly tools: Record<ToolName, Tool>;
   private drag: Drag | undefined;
 
-  constructor(private readonly editor: Editor) {
-    const [polygon, select, brush] = [new PolygonTool(editor), new SelectTool(editor), new BrushTool(editor)];
-    [this.polygon, this.select] = [polygon, select];
-    this.tools = { select, box: new BoxTool(editor), polygon, part: polygon, cut: polygon, brush, eraser: brush };
+  constructor(
+    private readonly editor: Editor,
+    api: Api,
+  ) {
+    const [polygon, brush] = [(this.polygon = new PolygonTool(editor)), new BrushTool(editor)];
+    this.tools = {
+      select: (this.select = new SelectTool(editor)),
+      box: new BoxTool(editor),
+      segment: (this.segment = new SegmentTool(editor, api)),
+      polygon,
+      part: polygon,
+      cut: polygon,
+      split: polygon,
+      brush,
+      eraser: brush,
+      corners: (this.corners = new CornersTool(editor)),
+      merge: (this.merge = new MergeTool(editor)),
+      tag: new TagTool(editor),
+    };
   }
 
   get dragging(): boolean {
@@ -44,7 +67,7 @@ export class Toolbox {
 
   /** A press that no tool took and that did not pan. */
   tap(pointer: Pointer): void {
-    this.editor.select(this.select.shapeAt(pointer));
+    if (!this.outlining && !this.current.tap?.(pointer)) this.select.tap(pointer);
   }
 
   cursor(pointer: Pointer): string {
@@ -55,7 +78,8 @@ export class Toolbox {
   use(tool: ToolName): void {
     this.polygon.close();
     this.editor.tool = tool;
-    this.editor.shapesHidden = false;
+    this.editor.shapesHidden = this.segment.excluding = false;
+    this.merge.firstId = this.editor.selected?.id;
     // So that a class key pressed now is for the shape to come, not for the last one.
     if (tool === "box" || tool === "polygon") this.editor.select(undefined);
   }

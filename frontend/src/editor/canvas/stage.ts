@@ -35,21 +35,3 @@ function keepsZoom(before: Frame | undefined, frame: Frame): boolean {
   const sameCamera = frame.camera_name !== null && frame.camera_name === before?.camera_name;
   return frame.task === "eyes" && sameCamera && frame.width === before.width && frame.height === before.height;
 }
-
-/** The selected shape, enlarged from the full image. The tools work here too. */
-export function mountMagnifier(editor: Editor, toolbox: Toolbox): void {
-  const scene = new Scene(part<HTMLDivElement>("magnifier"), editor, toolbox, "magnifier");
-  const { viewport } = scene;
-  const onSelect = whenChanged();
-  editor.watch(() => {
-    const { selected, draft } = editor;
-    onSelect([selected?.id], () => (viewport.moved = false));
-    if (selected && draft) {
-      viewport.image = { width: draft.frame.width, height: draft.frame.height };
-      if (!viewport.moved) viewport.frame(selected.box, selected.mask ? 0.9 : 0.6);
-    }
-    scene.render(selected ? editor.image : null);
-    part("magnifier").inert = !selected;
-    part("magnifier-empty").hidden = selected !== undefined;
-  });
-}
