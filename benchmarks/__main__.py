@@ -35,6 +35,12 @@ def main(only: str, frames: int) -> None:
     if not os.environ.get("DATABASE_URL"):
         raise click.ClickException("Set DATABASE_URL to a PostgreSQL server, or use `make bench`.")
 
+    if not os.environ.get("SOWSIGHT_TEST_DATA") and (skipped := [n for n in names if n not in ON_THE_SERVER]):
+        click.echo(
+            f"Skipping {', '.join(skipped)}: SOWSIGHT_TEST_DATA names no folder of pictures.", err=True
+        )
+        names = [name for name in names if name in ON_THE_SERVER]
+
     def on_the_server(side: Any) -> Figures:
         return {(name, ""): figure for name, figure in measure_servers(side, names, frames).items()}
 

@@ -4,16 +4,17 @@ import os
 import re
 import shutil
 import statistics
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import click
 import httpx
 from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks import workload
+from tests.running_site import wait_for
 
 PRESSES, PAUSE_MS, LOADS = 15, 500, 3
 STAY_OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
@@ -38,6 +39,7 @@ class Editor:
     cookies: list[Any]
     key: str
     shown: str  # a script: given the number of shapes, the id of the frame if it is all there, else null
+    count_saved: Callable[[], int]
 
 
 def log_in(url: str, form: dict[str, str]) -> list[Any]:
@@ -50,8 +52,7 @@ def log_in(url: str, form: dict[str, str]) -> list[Any]:
 
 
 def real_frames() -> list[Path]:
-    if not (root := os.environ.get("SOWSIGHT_TEST_DATA")):
-        raise click.ClickException("The editors' rows need SOWSIGHT_TEST_DATA, with pens-crowded in it.")
+    root = os.environ["SOWSIGHT_TEST_DATA"]
     paths = sorted(Path(root, "pens-crowded").resolve().rglob("*.jpg"))
     return [path for path in paths if Image.open(path).size == (workload.WIDTH, workload.HEIGHT)][
         : PRESSES + 5
@@ -68,6 +69,7 @@ def measure_editors(side: Any) -> dict[tuple[str, str], float]:
             figures["next-paint", case] = statistics.median(
                 _press(page, editor, shapes) for _ in range(PRESSES)
             )
+            wait_for(lambda editor=editor: editor.count_saved() == PRESSES)
             page.context.close()
             if task == "eyes":
                 figures["editor-load", ""] = statistics.median(

@@ -32,7 +32,13 @@ class Sowsight:
         self.admin.upload(task, {f"{number}.jpg": path.read_bytes() for number, path in enumerate(pictures)})
         site.run_python(f"from benchmarks.seed import prelabel_uploads; prelabel_uploads({task!r})")
         cookies = log_in(f"{site.url}/login/", {"username": "admin", "password": PASSWORD})
-        return Editor(f"{site.url}/farms/{self.admin.farm}/label/{task}/", cookies, "Space", SHOWN)
+        return Editor(
+            f"{site.url}/farms/{self.admin.farm}/label/{task}/",
+            cookies,
+            "Space",
+            SHOWN,
+            lambda: len(self.admin.rows("frames/", task=task, state="labelled")),
+        )
 
     def add_labeller(self, name: str) -> Api:
         return self.admin.add_member(name, "labeller")

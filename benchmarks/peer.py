@@ -108,7 +108,13 @@ class LabelStudio:
         self._import(project, tasks)
         site = self.admin.base_url
         cookies = log_in(str(site.join("/user/login/")), {"email": "user0@example.com", "password": PASSWORD})
-        return Editor(str(site.join(f"/projects/{project}/data?labeling=1")), cookies, "Control+Enter", SHOWN)
+        return Editor(
+            str(site.join(f"/projects/{project}/data?labeling=1")),
+            cookies,
+            "Control+Enter",
+            SHOWN,
+            lambda: self.admin.get(f"projects/{project}/").json()["total_annotations_number"],
+        )
 
     def add_labeller(self, _name: str) -> httpx.Client:
         return self.spare_users.pop()

@@ -10,9 +10,11 @@ from django.utils.translation import gettext as _
 from labeling import events
 from labeling.accounts.models import Member, User
 from labeling.accounts.roles import Action
+from labeling.annotations.flags import clear_flag
 from labeling.annotations.index import index_frames
 from labeling.annotations.models import Revision, SecondReading
 from labeling.annotations.queue import HOLD_FOR
+from labeling.annotations.second_readings import advance_reading, blind_reading
 from labeling.annotations.shapes import Shape, check_shapes
 from labeling.errors import ConflictError, RefusedError
 from labeling.footage.frames import lock_frame
@@ -69,9 +71,10 @@ def save_label(
     )
     if revision.conflicted:
         return revision, True
+    if finished and frame.flagged_by_id:
+        clear_flag(member, frame)
     if reading:
-        reading.head, reading.finished = revision, revision.finished
-        reading.save(update_fields=["head", "finished"])
+        advance_reading(frame, reading, revision)
     else:
         _advance(frame, revision)
     return revision, True
@@ -79,8 +82,9 @@ def save_label(
 
 def latest_beside(revision: Revision) -> Revision | None:
     """The revision that a conflicted one clashes with."""
-    chain = SecondReading.objects.get(frame=revision.frame_id) if revision.second_reading else None
-    return (chain or Frame.objects.get(pk=revision.frame_id)).head
+    if revision.second_reading:
+        return SecondReading.objects.get(frame=revision.frame_id, reader=revision.author_id or 0).head
+    return Frame.objects.get(pk=revision.frame_id).head
 
 
 @transaction.atomic
@@ -88,6 +92,8 @@ def restore_revision(member: Member, old: Revision, *, based_on: UUID) -> Revisi
     """Make an earlier revision's shapes the frame's finished label, as a new revision."""
     member.require(Action.LABEL, old)
     frame = lock_frame(old.frame)
+    if blind_reading(member, frame):
+        raise RefusedError(_("Finish your second reading of this frame first."))
     if frame.head is None or frame.head.uuid != based_on:
         raise ConflictError(_("Someone has changed this frame since you opened its history. Look again."))
     revision = Revision.objects.create(
@@ -145,8 +151,4 @@ def _advance(frame: Frame, revision: Revision) -> None:
         frame.held_by, frame.held_until = None, None
         index_frames([frame])
         events.publish(frame.farm_id, "frames")
-    if revision.finished:
-        frame.flagged_by, frame.flag = None, ""
-    frame.save(
-        update_fields=["head", "label", "review", "state", "held_by", "held_until", "flagged_by", "flag"]
-    )
+    frame.save(update_fields=["head", "label", "review", "state", "held_by", "held_until"])

@@ -106,11 +106,14 @@ class CropVerdict(FarmOwned):
 class SecondReading(FarmOwned):
     """A second opinion on a labelled frame, given without seeing the first. It never replaces the label."""
 
-    frame = models.OneToOneField(Frame, models.CASCADE, related_name="second_reading")
-    reader = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    held_until = models.DateTimeField(null=True)
+    frame = models.ForeignKey(Frame, models.CASCADE, related_name="second_readings")
+    reader = models.ForeignKey(User, models.PROTECT, related_name="+")
+    held_until = models.DateTimeField()
     head = models.ForeignKey(Revision, models.SET_NULL, null=True, related_name="+")
     finished = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["frame", "reader"], name="one_reading_per_reader")]
 
 
 class Presence(models.Model):

@@ -10,7 +10,7 @@ from django.utils import timezone
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
 from labeling.annotations.models import Presence
-from labeling.annotations.second_readings import readings_open_to, take_readings
+from labeling.annotations.second_readings import begin_readings, frames_to_read_again, readings_under_way
 from labeling.footage.models import Frame
 
 HOLD_FOR = timedelta(minutes=10)
@@ -28,7 +28,7 @@ def frames_of_task(member: Member, task: str, among: Among = None) -> QuerySet[F
 
 def count_frames_to_label(member: Member, task: str, among: Among = None) -> int:
     frames = frames_of_task(member, task, among)
-    return frames.filter(state__in=Frame.TO_LABEL).count() + readings_open_to(member, frames).count()
+    return frames.filter(state__in=Frame.TO_LABEL).count() + frames_to_read_again(member, frames).count()
 
 
 @transaction.atomic
@@ -40,7 +40,9 @@ def take_frames_to_label(
     frames = frames_of_task(member, task, among).exclude(pk__in=exclude)
     taken = hold_frames(member, frames.filter(state=Frame.State.RETURNED), count)
     taken += hold_frames(member, frames.filter(state=Frame.State.STARTED), count - len(taken))
-    taken += take_readings(member, frames, count - len(taken), until=timezone.now() + HOLD_FOR)
+    again = hold_frames(member, frames_to_read_again(member, frames), count - len(taken))
+    begin_readings(member, again, until=timezone.now() + HOLD_FOR)
+    taken += again
     return taken + hold_frames(member, frames.filter(state=Frame.State.WAITING), count - len(taken))
 
 
@@ -72,6 +74,13 @@ def note_presence(member: Member, frame: Frame) -> list[str]:
     now = timezone.now()
     if member.may[Action.LABEL]:
         hold_frames(member, Frame.objects.filter(pk=frame.pk, state__in=Frame.TO_LABEL), 1)
+        # Also those that the editor has loaded ahead: one crowded pen can take longer than a hold lasts.
+        running_out = {"farm": member.farm, "held_until__range": (now, now + HOLD_FOR)}
+        ahead = Frame.objects.filter(held_by=member.user, state__in=Frame.TO_LABEL, **running_out)
+        Frame.objects.filter(pk__in=ahead.select_for_update(skip_locked=True, no_key=True)).update(
+            held_until=now + HOLD_FOR
+        )
+        readings_under_way().filter(reader=member.user, **running_out).update(held_until=now + HOLD_FOR)
     Presence.objects.bulk_create(
         [Presence(member=member, frame=frame, seen_at=now)],
         update_conflicts=True,

@@ -1,6 +1,6 @@
-"""Asking for a second opinion on a frame, and handing it to someone who has not labelled that frame."""
+"""Asking for a second opinion on a frame, from someone who has neither labelled nor reviewed it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -13,43 +13,67 @@ from labeling.annotations.models import Revision, SecondReading
 from labeling.footage.models import Frame
 from labeling.history.services import record
 
+DRAFT_KEPT_FOR = timedelta(days=1)
+
 
 @transaction.atomic
 def ask_for_second_reading(member: Member, frame: Frame) -> bool:
     """Whether it is newly asked for. It is handed out once the frame has its first label."""
     member.require(Action.LABEL, frame)
-    _reading, is_new = SecondReading.objects.get_or_create(farm=member.farm, frame=frame)
+    is_new = Frame.objects.filter(pk=frame.pk, wants_second_reading=False).update(wants_second_reading=True)
     if is_new:
         record(member, "frame.second_reading_asked", frame)
         events.publish(member.farm_id, "frames")
-    return is_new
+    return bool(is_new)
 
 
-def readings_open_to(member: Member, frames: QuerySet[Frame]) -> QuerySet[SecondReading]:
-    own = Revision.objects.filter(frame=OuterRef("frame"), author=member.user, source=Revision.Source.EDITOR)
-    abandoned = Q(head=None, held_until__lt=timezone.now())
-    return SecondReading.objects.filter(
-        Exists(frames.filter(pk=OuterRef("frame"), state__in=Frame.FINISHED)),
-        ~Exists(own.filter(second_reading=False)),
-        Q(reader=None) | Q(reader=member.user) | abandoned,
-        farm=member.farm,
-        finished=False,
+def readings_under_way() -> QuerySet[SecondReading]:
+    return SecondReading.objects.filter(finished=False, held_until__gt=timezone.now())
+
+
+def frames_to_read_again(member: Member, frames: QuerySet[Frame]) -> QuerySet[Frame]:
+    has_an_opinion = Q(author=member.user, source=Revision.Source.EDITOR) & (
+        Q(second_reading=False) | Q(finished=True)
+    ) | Q(reviews__reviewer=member.user)
+    return frames.filter(
+        ~Exists(Revision.objects.filter(has_an_opinion, frame=OuterRef("pk"))),
+        ~Exists(readings_under_way().filter(frame=OuterRef("pk")).exclude(reader=member.user)),
+        wants_second_reading=True,
+        state__in=Frame.FINISHED,
     )
 
 
-def take_readings(member: Member, frames: QuerySet[Frame], count: int, *, until: datetime) -> list[int]:
-    locked = readings_open_to(member, frames).select_for_update(skip_locked=True, no_key=True, of=["self"])
-    taken = list(locked.order_by("frame").values_list("frame", flat=True)[:count])
-    SecondReading.objects.filter(frame__in=taken).update(reader=member.user, held_until=until)
-    return taken
+def begin_readings(member: Member, frame_ids: list[int], *, until: datetime) -> None:
+    """A reading that lapsed stays its reader's own, so a late save can never reach the first label."""
+    for frame_id in frame_ids:
+        SecondReading.objects.get_or_create(
+            farm=member.farm, frame_id=frame_id, reader=member.user, defaults={"held_until": until}
+        )
+    own = SecondReading.objects.filter(frame__in=frame_ids, reader=member.user)
+    own.filter(held_until__lt=until).update(held_until=until)
+
+
+def advance_reading(frame: Frame, reading: SecondReading, revision: Revision) -> None:
+    """The caller holds the frame's lock."""
+    reading.head, reading.finished = revision, revision.finished
+    reading.held_until = timezone.now() + DRAFT_KEPT_FOR
+    reading.save(update_fields=["head", "finished", "held_until"])
+    if reading.finished:
+        frame.wants_second_reading, frame.held_by, frame.held_until = False, None, None
+        frame.save(update_fields=["wants_second_reading", "held_by", "held_until"])
+        events.publish(frame.farm_id, "frames")
 
 
 def blind_reading(member: Member, frame: Frame) -> SecondReading | None:
     """The second reading that the member is in the middle of, and so may not see the first."""
-    reading = getattr(frame, "second_reading", None)
-    return reading if reading and reading.reader_id == member.user_id and not reading.finished else None
+    own = readings_under_way().filter(frame=frame, reader=member.user)
+    return own.first() if frame.wants_second_reading else None
 
 
 def revisions_seen_by(member: Member, frame: Frame) -> QuerySet[Revision]:
     revisions = frame.revisions.select_related("author", "based_on")
-    return revisions.filter(second_reading=True) if blind_reading(member, frame) else revisions
+    return (
+        revisions.filter(second_reading=True, author=member.user)
+        if blind_reading(member, frame)
+        else revisions
+    )

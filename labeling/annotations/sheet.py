@@ -1,7 +1,8 @@
 """The contact sheet: checking the class of many pre-labels at once."""
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from labeling import events
@@ -13,18 +14,19 @@ from labeling.footage.models import Frame
 from labeling.vocabulary import CLASSES, classes_of
 
 
-def open_prelabels(farm: Farm) -> QuerySet[PredictedObject]:
-    """Those that a person would see on opening a waiting frame."""
+def open_prelabels(member: Member) -> QuerySet[PredictedObject]:
+    """Those that a person would see on opening a waiting frame that is in nobody else's editor."""
     return PredictedObject.objects.filter(
-        frame__farm=farm,
+        Q(frame__held_until=None) | Q(frame__held_until__lt=timezone.now()) | Q(frame__held_by=member.user),
+        frame__farm=member.farm,
         frame__state=Frame.State.WAITING,
         frame__flagged_by=None,
         frame__prelabels=F("prediction"),
     )
 
 
-def unchecked_crops(farm: Farm, label: str | None) -> QuerySet[PredictedObject]:
-    crops = open_prelabels(farm).filter(verdict=None).select_related("frame").defer("mask")
+def unchecked_crops(member: Member, label: str | None) -> QuerySet[PredictedObject]:
+    crops = open_prelabels(member).filter(verdict=None).select_related("frame").defer("mask")
     return crops.filter(label=label) if label in CLASSES else crops
 
 
@@ -38,15 +40,15 @@ def untouched_frames(farm: Farm, task: str) -> QuerySet[Frame]:
 def check_crops(member: Member, task: str, verdicts: dict[int, str | None]) -> int:
     """Give each pre-label a class, or "" to reject it, or None to take a verdict back.
 
-    Returns how many were applied; the rest are on frames that have moved on.
+    Returns how many were applied; someone else got to the rest first.
     """
     member.require(Action.LABEL)
     if unknown := set(verdicts.values()) - {*classes_of(task), "", None}:
         raise RefusedError(_("“%s” is not one of this task's classes.") % unknown.pop())
     member.farm.lock()  # against a new model's pre-labels
-    still_open = list(
-        open_prelabels(member.farm).filter(frame__task=task, pk__in=verdicts).values_list("pk", flat=True)
-    )
+    yours_to_say = Q(verdict=None) | Q(verdict__author=member.user)
+    crops = open_prelabels(member).filter(yours_to_say, frame__task=task, pk__in=verdicts)
+    still_open = list(crops.values_list("pk", flat=True))
     CropVerdict.objects.filter(predicted__in=still_open).delete()
     CropVerdict.objects.bulk_create(
         CropVerdict(farm=member.farm, predicted_id=pk, label=label, author=member.user)

@@ -120,6 +120,8 @@ def _fill_gaps(upload: Upload, frame: Frame, again: Frame) -> None:
     """A picture that is uploaded again gains the details that it lacked, and keeps those that it had."""
     details = ("group", "pig", "camera", "pen", "taken_at", "time_origin")
     gaps = {name: getattr(again, name) for name in details if not frame.serializable_value(name)}
+    if frame.camera_id:
+        gaps.pop("pen", None)
     if frame.pk:
         change_details(Member(farm=upload.farm, user=upload.created_by), frame, **gaps)
     else:

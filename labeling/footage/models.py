@@ -119,6 +119,7 @@ class Frame(FarmOwned):
     review = models.ForeignKey("labeling.Review", models.SET_NULL, null=True, related_name="+")
     held_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     held_until = models.DateTimeField(null=True)
+    wants_second_reading = models.BooleanField(default=False)
     flagged_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     flag = models.CharField(max_length=2000, blank=True)
 
@@ -131,7 +132,16 @@ class Frame(FarmOwned):
                 name="a_time_has_an_origin",
             ),
         ]
-        indexes = [models.Index(fields=["farm", "task", "state", "id"], name="frame_queue")]
+        indexes = [
+            models.Index(
+                fields=["farm", "task", "state", "id"],
+                condition=models.Q(flagged_by=None),
+                name="frame_queue",
+            ),
+            models.Index(
+                fields=["farm", "task"], condition=models.Q(wants_second_reading=True), name="frame_reread"
+            ),
+        ]
 
     @property
     def image_key(self) -> str:

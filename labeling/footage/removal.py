@@ -65,5 +65,6 @@ def _untouched(member: Member, frames: QuerySet[Frame]) -> QuerySet[Frame]:
         Exists(worked_on.filter(frame=OuterRef("pk")))
         | Exists(CropVerdict.objects.filter(predicted__frame=OuterRef("pk")))
         | Exists(DatasetItem.objects.filter(frame=OuterRef("pk")))
+        | Q(flagged_by__isnull=False) & ~Q(flagged_by=member.user)
         | in_anothers_editor
     )

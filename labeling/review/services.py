@@ -14,6 +14,7 @@ from labeling.accounts.roles import Action
 from labeling.annotations.index import index_frames
 from labeling.annotations.models import Revision
 from labeling.annotations.queue import Among, frames_of_task, hold_frames
+from labeling.annotations.second_readings import readings_under_way
 from labeling.errors import ConflictError, RefusedError
 from labeling.footage.frames import lock_frame
 from labeling.footage.models import Frame
@@ -32,7 +33,8 @@ def can_review(member: Member, label: Revision | None) -> bool:
 
 
 def frames_to_review(member: Member, task: str, among: Among = None) -> QuerySet[Frame]:
-    frames = frames_of_task(member, task, among).filter(state=Frame.State.LABELLED)
+    reading = readings_under_way().filter(reader=member.user).values("frame")
+    frames = frames_of_task(member, task, among).filter(state=Frame.State.LABELLED).exclude(pk__in=reading)
     if member.farm.works_alone:
         return frames
     return frames.exclude(label__author=member.user, label__source=Revision.Source.EDITOR)

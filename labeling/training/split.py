@@ -80,6 +80,9 @@ def _tied_by_origin(frames: list[GroupedFrame], stored: dict[str, str]) -> list[
     for frame in frames:
         neighbours[frame.origin] |= frame.groups
     followed = {origin: frozenset(groups) for origin, groups in neighbours.items()}
+    stored_sides = {
+        origin: {stored[key] for key in keys if key in stored} for origin, keys in followed.items()
+    }
 
     def tied(frame: GroupedFrame) -> GroupedFrame:
         origin = frame.origin
@@ -87,7 +90,7 @@ def _tied_by_origin(frames: list[GroupedFrame], stored: dict[str, str]) -> list[
             return replace(frame, earlier_side=frame.earlier_side or stored[origin])
         if origin is None or not unnamed[origin]:
             return frame
-        if unnamed[origin] >= named[origin]:
+        if unnamed[origin] >= named[origin] and len(stored_sides[origin]) < 2:
             return replace(frame, groups=frame.groups | {origin})
         # A few unnamed frames must not weld a whole herd into one group that cannot be split.
         return replace(frame, groups=followed[origin], follows=True) if frame.groups == {origin} else frame

@@ -88,6 +88,7 @@ def test_frames_are_filtered_picked_changed_and_queued(page, sample):
     boxes.nth(3).click(modifiers=["Shift"])
     expect(page.get_by_text("Picked: 4")).to_be_visible()
     page.get_by_label("Sow's tag").fill("S-104")
+    page.once("dialog", lambda dialog: dialog.accept())
     press(page, "Apply")
     expect(page.get_by_text("Done for 4 of the 4 frames picked.")).to_be_visible()
     expect(boxes).to_have_count(10)

@@ -90,3 +90,8 @@ def test_naming_the_rest_of_an_upload_keeps_it_on_its_side():
 def test_one_unnamed_frame_does_not_stop_a_herd_from_being_split():
     split = split_frames(upload_of("upload:1", [*"aabbccddee", None], 0), {})
     assert (len(split.frames), set(split.frames.values())) == (10, {TRAIN, TEST})
+
+
+def test_many_unnamed_frames_of_an_upload_with_sows_on_both_sides_are_left_out():
+    split = split_frames(upload_of("upload:1", ["a", "b", None, None, None], 0), {"a": TRAIN, "b": TEST})
+    assert (split.frames, split.new_groups) == ({0: TRAIN, 1: TEST}, {})

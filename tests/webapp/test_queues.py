@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from labeling.annotations.models import Presence
+from labeling.annotations.models import Presence, SecondReading
 from labeling.footage.models import Frame
 from labeling.herd.pigs import save_pig
 from labeling.herd.places import save_camera
@@ -101,7 +101,7 @@ def test_a_second_reading_is_kept_beside_the_label_and_never_replaces_it(api, re
     assert save(api, read_once, eye("late-estrus"), based_on=draft["id"]).status_code == 201
     frame = Frame.objects.get()
     assert (frame.head, frame.label, frame.state) == (read_once.label, read_once.label, "labelled")
-    assert frame.second_reading.head.shapes[0]["label"] == "late-estrus"
+    assert frame.second_readings.get().head.shapes[0]["label"] == "late-estrus"
     assert take(api) == []
     assert len(api("get", "frames/?only=read-twice").json()["results"]) == 1
 
@@ -114,3 +114,56 @@ def test_her_earlier_eyes_come_latest_first(api, admin):
     strip = api("get", f"frames/{frames[1].pk}/earlier/").json()
     assert [(one["frame"], one["side"]) for one in strip] == [(frame.pk, "left") for frame in frames[2:10]]
     assert api("get", f"frames/{add_frame(admin.farm).pk}/earlier/").json() == []
+
+
+def let_holds_lapse():
+    for model in (Frame, SecondReading):
+        model.objects.update(held_until=timezone.now() - timedelta(seconds=1))
+
+
+@pytest.mark.parametrize("drafts", [0, 1])
+def test_a_lapsed_reading_goes_to_another_and_a_late_save_still_spares_the_label(
+    api, api_of, read_once, drafts
+):
+    take(api)
+    based_on = save(api, read_once, eye(), finished=False).json()["id"] if drafts else None
+    let_holds_lapse()
+    other = api_of(add_member(read_once.farm, "labeller"))
+    assert take(other) == [read_once.pk]
+    assert other("get", f"frames/{read_once.pk}/labels/").json()["results"] == []
+    assert save(api, read_once, eye("late-estrus"), based_on=based_on).status_code == 201
+    assert save(other, read_once, eye("unreadable")).status_code == 201
+    assert Frame.objects.get().head == read_once.label
+
+
+def test_a_blind_reader_can_neither_restore_nor_be_handed_it_for_review(api, read_once):
+    take(api)
+    draft = save(api, read_once, eye("unreadable"), finished=False).json()
+    request = {"revision": draft["id"], "based_on": str(read_once.head.uuid)}
+    assert api("post", f"frames/{read_once.pk}/restore/", request).status_code == 400
+    assert take(api, mode="review") == []
+
+
+def test_its_reviewer_is_not_asked_for_a_second_reading(api, read_once):
+    api(
+        "post",
+        f"frames/{read_once.pk}/reviews/",
+        {"revision": str(read_once.head.uuid), "verdict": "accepted"},
+    )
+    assert take(api) == []
+
+
+def test_frames_loaded_ahead_stay_held_while_one_takes_long(api, admin):
+    shown, _ahead = add_frame(admin.farm), add_frame(admin.farm)
+    take(api)
+    Frame.objects.update(held_until=timezone.now() + timedelta(seconds=30))
+    api("post", f"frames/{shown.pk}/presence/")
+    assert Frame.objects.filter(held_until__gt=timezone.now() + timedelta(minutes=9)).count() == 2
+
+
+def test_an_autosave_does_not_clear_a_flag(api, admin):
+    frame = add_frame(admin.farm)
+    first = label(admin, frame, eye())
+    api("post", f"frames/{frame.pk}/flag/", {"comment": "Whose?"})
+    save(api, frame, eye(), based_on=str(first.uuid), finished=False)
+    assert Frame.objects.get().flag == "Whose?"

@@ -66,3 +66,15 @@ def test_verdicts_stop_at_other_tasks_farms_and_started_frames(api, api_of, admi
 def test_a_crop_dims_what_is_not_the_pig(api, crops):
     picture = Image.open(io.BytesIO(api("get", f"crops/{crops[2].pk}/image/").content)).convert("L")
     assert picture.getpixel((1, 1)) < 0.7 * picture.getpixel((112, 112))
+
+
+def test_a_colleague_on_the_same_sheet_cannot_undo_a_correction(api, api_of, vet, crops):
+    give(api, crops, "tag-lost")
+    assert give(api_of(vet), crops, "tagged", "tagged").json() == {"applied": 1}
+    give(api_of(vet), crops, None, None)
+    assert shown(api, crops[0].frame)[:2] == [("tag-lost", True), ("tagged", False)]
+
+
+def test_a_frame_in_someones_editor_is_not_on_the_sheet(api, api_of, vet, crops):
+    api_of(vet)("post", "queue/", {"task": "tags"})
+    assert api("get", "crops/").json()["results"] == []

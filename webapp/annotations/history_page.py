@@ -14,7 +14,7 @@ from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
 from labeling.annotations.changes import describe_changes
 from labeling.annotations.labels import restore_revision
-from labeling.annotations.second_readings import revisions_seen_by
+from labeling.annotations.second_readings import blind_reading, revisions_seen_by
 from labeling.annotations.shapes import Shape
 from labeling.footage.models import Frame
 from labeling.history.models import HistoryEntry
@@ -41,7 +41,7 @@ class RestoreForm(forms.Form):
 
 @farm_page(Action.VIEW)
 def history(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    frame = get_object_or_404(Frame.objects.select_related("head", "second_reading"), farm=member.farm, pk=pk)
+    frame = get_object_or_404(Frame.objects.select_related("head"), farm=member.farm, pk=pk)
     revisions = revisions_seen_by(member, frame).prefetch_related("reviews__reviewer").order_by("-pk")
     page = page_of(request, revisions, PAGE_SIZE)
     asked_for = (revision for revision in page if str(revision.uuid) == request.GET.get("revision"))
@@ -54,6 +54,7 @@ def history(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "page": page,
         "rows": [(revision, describe_changes(revision)) for revision in page],
         "shown": shown,
+        "may_restore": member.may[Action.LABEL] and not blind_reading(member, frame),
         "figures": [_figure(shape, frame) for shape in shown.shapes] if shown else [],
         "events": [
             (entry, _describe(entry)) for entry in entries.select_related("actor").order_by("-pk")[:50]

@@ -55,7 +55,7 @@ class CropViewSet(mixins.ListModelMixin, FarmViewSet):
         if not hasattr(self, "member"):
             return PredictedObject.objects.none()
         if self.action == "list":
-            return unchecked_crops(self.member.farm, self.request.query_params.get("label"))
+            return unchecked_crops(self.member, self.request.query_params.get("label"))
         return PredictedObject.objects.filter(frame__farm=self.member.farm).select_related("frame")
 
     @extend_schema(request=VerdictsSerializer, responses={200: AppliedSerializer})

@@ -13,7 +13,7 @@ SHEET_SIZE = 60
 
 @farm_page(Action.LABEL)
 def sheet(request: HttpRequest, member: Member, task: str) -> HttpResponse:
-    prelabels = open_prelabels(member.farm).filter(frame__task=task)
+    prelabels = open_prelabels(member).filter(frame__task=task)
     counts = dict(prelabels.filter(verdict=None).values_list("label").annotate(Count("pk")).order_by())
     classes = classes_of(task)
     # When one class is done, the next that has any follows.
@@ -22,7 +22,7 @@ def sheet(request: HttpRequest, member: Member, task: str) -> HttpResponse:
         "task": Task(task),
         "classes": [(label, counts.get(label.key, 0)) for label in classes.values()],
         "shown": classes[key] if key else None,
-        "crops": unchecked_crops(member.farm, key).order_by("pk")[:SHEET_SIZE] if key else [],
+        "crops": unchecked_crops(member, key).order_by("pk")[:SHEET_SIZE] if key else [],
         "has_prelabels": bool(counts) or prelabels.exists(),
     }
     return render(request, "sheet/sheet.html", context)

@@ -50,6 +50,9 @@ def frames(request: HttpRequest, member: Member) -> HttpResponse:
         "form": chosen.form,
         "page": page,
         "bulk_form": BulkForm(member.farm),
+        "may_have_reviews": any(
+            frame.state == Frame.State.LABELLED and not frame.flagged_by_id for frame in page
+        ),
         "narrowing": urlencode(chosen.narrowing),
         "tasks_shown": [task for task in Task if any(frame.task == task for frame in page)],
     }

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django_filters import rest_framework as filters
 
 from labeling.accounts.models import Farm
-from labeling.annotations.models import LabelledObject
+from labeling.annotations.models import LabelledObject, SecondReading
 from labeling.footage.models import Frame
 from labeling.herd.models import Camera, Pig
 from labeling.review.timeline import frame_ids_of
@@ -48,7 +48,7 @@ class FrameFilter(filters.FilterSet):
         conditions: dict[str, dict[str, Any]] = {
             "flagged": {"flagged_by__isnull": False},
             "prelabelled": {"prelabels__isnull": False, "state": Frame.State.WAITING},
-            "read-twice": {"second_reading__finished": True},
+            "read-twice": {"pk__in": SecondReading.objects.filter(finished=True).values("frame")},
         }
         return frames.filter(**conditions[mark])
 

@@ -24,7 +24,6 @@ FRAMES_IN_DETAIL = (
         "prelabels__model",
         "review__reviewer",
         "flagged_by",
-        "second_reading",
     )
     .defer("head__based_on__shapes", "label__shapes")
     .prefetch_related(Prefetch("prelabels__found", PredictedObject.objects.select_related("verdict")))

@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 from labeling.accounts.models import Invitation, Member
 from labeling.accounts.roles import Action
 from labeling.annotations.queue import frames_of_task, free_for
-from labeling.annotations.second_readings import readings_open_to
+from labeling.annotations.second_readings import frames_to_read_again
 from labeling.footage.counts import FrameCounts
 from labeling.footage.models import Frame, Upload
 from labeling.herd.models import Pig
@@ -96,9 +96,9 @@ def _label(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:
             Task.TAGS: _("Outline each pig and say whether it has its tag."),
         }
         yield Step(title % count, reasons[task], _("Label"), url, task)
-    elif count := readings_open_to(member, frames_of_task(member, task)).count():
+    elif count := frames_to_read_again(member, frames_of_task(member, task)).count():
         title = ngettext("Give a second opinion on %d frame", "Give a second opinion on %d frames", count)
-        yield Step(title % count, _("The first label stays hidden from you."), _("Label"), url, task)
+        yield Step(title % count, _("The editor does not show you the first label."), _("Label"), url, task)
     if count := counts.flagged:
         title = ngettext("Look at %d flagged frame", "Look at %d flagged frames", count)
         reason = _("They are in nobody's queue until someone finishes them or clears the flag.")

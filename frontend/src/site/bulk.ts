@@ -22,7 +22,9 @@ export function mountBulk(form: HTMLFormElement): void {
       field.hidden = field.dataset.for !== action.value;
       field.querySelector("input, select")?.toggleAttribute("disabled", field.hidden);
     }
-    form.dataset.confirm = action.value === "remove" ? form.dataset.sure : "";
+    const question = (form.dataset.sure ?? "").replace("{count}", `${count}`);
+    const isHarmless = ["second-reading", "clear-flag"].includes(action.value);
+    form.dataset.confirm = isHarmless ? "" : question.replace("{action}", action.selectedOptions[0]?.text ?? "");
   };
 
   form.addEventListener("click", ({ target, shiftKey }) => {

@@ -61,7 +61,11 @@ export function mountSheet(sheet: HTMLElement): void {
       headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
       body: JSON.stringify({ task, verdicts }),
     }).catch(() => null);
-    if (response?.ok) return afterwards();
+    if (response?.ok) {
+      const { applied } = (await response.json()) as { applied: number };
+      if (applied < verdicts.length) sessionStorage.setItem(`${memory}:late`, `${verdicts.length - applied}`);
+      return afterwards();
+    }
     sending = false;
     warn(((await response?.json().catch(() => null)) as { detail?: string } | null)?.detail ?? offline);
   }
@@ -136,6 +140,9 @@ export function mountSheet(sheet: HTMLElement): void {
     else return;
     event.preventDefault();
   });
+  const lateCount = sessionStorage.getItem(`${memory}:late`);
+  if (lateCount) warn(sheet.dataset.late?.replace("{count}", lateCount));
+  sessionStorage.removeItem(`${memory}:late`);
   undo.hidden = !sessionStorage.getItem(`${memory}:last`);
   showVerdicts();
 }
