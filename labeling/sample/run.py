@@ -35,7 +35,7 @@ FRAME_HOURS = (-260, -170, -110, -72, -48, -26, -4, 10, 26, 46, 60, 74, 110, 170
 DRAW_HOURS = (*range(-288, -96, 48), *range(-96, 96, 12), *range(96, 193, 48))
 PEN_TAGS = (True, False, True, True, False, True)
 PEN_DAYS, PEN_HOURS = 7, (8, 11, 14, 17)
-CLOSED_EYE_SHARE = 0.07
+CLOSED_EYE_HOURS = (-260, -170, 110, 170)  # each sow blinks once, away from her heat
 
 
 @dataclass
@@ -63,7 +63,8 @@ def _draw(farm: Farm, today: datetime, surges: list[datetime]) -> Iterator[Shot]
     chance = random.Random(0)
     for sow, surge in enumerate(surges):
         for hours in FRAME_HOURS:
-            label = "unreadable" if chance.random() < CLOSED_EYE_SHARE else stage_at(hours)
+            is_closed = hours == CLOSED_EYE_HOURS[sow % len(CLOSED_EYE_HOURS)]
+            label = "unreadable" if is_closed else stage_at(hours)
             drawing = draw_sow(sow, label, seed=chance.getrandbits(32))
             yield _shot(farm, Task.EYES, f"stall-{sow + 1}", drawing, surge + timedelta(hours=hours), sow)
     for days_ago in range(PEN_DAYS, 0, -1):

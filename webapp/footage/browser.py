@@ -42,8 +42,11 @@ class BulkForm(Form):
 @farm_page(Action.VIEW)
 def frames(request: HttpRequest, member: Member) -> HttpResponse:
     chosen = _chosen(request, member)
-    for name, all_rows in {"pig": member.farm.pig_set.all(), "camera": member.farm.camera_set.all()}.items():
-        rows = all_rows.values_list("pk", "name")
+    pigs, cameras = (
+        member.farm.pig_set.values_list("pk", "name"),
+        member.farm.camera_set.values_list("pk", "name"),
+    )
+    for name, rows in {"pig": pigs, "camera": cameras}.items():
         chosen.form.fields[name].widget.choices = [("", _("Any")), *rows]
     page = page_of(request, chosen.qs.select_related("pig").order_by("-pk"), PAGE_SIZE)
     context = {
