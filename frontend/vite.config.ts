@@ -6,6 +6,7 @@ export default defineConfig({
     outDir: "../webapp/static/dist",
     emptyOutDir: true,
     rolldownOptions: {
+      checks: { eval: false }, // htmx has one, which the site switches off
       input: {
         site: "src/site/main.ts",
         editor: "src/editor/main.ts",
