@@ -58,8 +58,14 @@ for (const way of ["left", "right", "up", "down"]) {
 
 /** Holding any other key down does its work once: a held Space must not approve frames unseen. */
 const REPEATING = /^(nudge|stretch|zoom|brush|threshold)-|^(undo|redo)$/;
-/** A focused button or link keeps these for itself. */
-const BROWSER_KEYS = [" ", "enter", "tab", "shift+tab"];
+/** Keys that a focused control keeps for itself. A link has no use for Space. */
+const CONTROLS = "a, button, summary";
+const KEPT_BY: Record<string, string> = {
+  " ": "button, summary",
+  enter: CONTROLS,
+  tab: CONTROLS,
+  "shift+tab": CONTROLS,
+};
 const SLIDER_KEYS = /^(shift\+)?(arrow.*|tab|home|end)$/;
 
 function chord(event: KeyboardEvent): string {
@@ -98,7 +104,7 @@ export function mountControls(
       if (SLIDER_KEYS.test(pressed)) return;
       target.blur();
     }
-    if (BROWSER_KEYS.includes(pressed) && target.closest("a, button, summary")) return;
+    if (pressed in KEPT_BY && target.closest(KEPT_BY[pressed])) return;
     const name = keys[pressed];
     if (!enabled(name)) return;
     event.preventDefault();

@@ -17,6 +17,7 @@ export type Figures = (Figure | Group)[];
 const INK = "#101413";
 const HALO = "rgb(0 0 0 / 55%)";
 const WHITE = "#ffffff";
+const FLOOR_COLOURED = "cannot-tell"; // its grey is lost on concrete without a dark edge
 const TAG = "#ffe14d";
 const [INCLUDED, EXCLUDED] = ["#00805d", "#c2410c"];
 export const CHIP_HEIGHT = 17;
@@ -46,10 +47,11 @@ export function shapeFigure(shape: Shape, scale: number, look: Look): Figure {
         context.setAttr("globalAlpha", 1);
       }
       const dashes = look.proposal ? [6 / scale, 4 / scale] : [];
-      if (look.selected || !shape.mask) {
+      if (look.selected || !shape.mask || shape.label === FLOOR_COLOURED) {
         // An unbroken white edge picks the selected pig out of a crowd.
-        context.setLineDash(shape.mask ? [] : dashes);
-        context.setAttr("strokeStyle", shape.mask && shape.label ? WHITE : HALO);
+        const picked = look.selected && shape.mask;
+        context.setLineDash(picked ? [] : dashes);
+        context.setAttr("strokeStyle", picked && shape.label ? WHITE : HALO);
         context.setAttr("lineWidth", width + 2 / scale);
         context.stroke(path);
       }

@@ -9,6 +9,7 @@ export function mountThreshold(editor: Editor): Commands {
 
   function apply(): void {
     editor.settings.set({ threshold: slider.valueAsNumber / 100 });
+    if (editor.config.task === "eyes" && !editor.selected) editor.select(editor.shapes[0]);
     editor.changed();
   }
 

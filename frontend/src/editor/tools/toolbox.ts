@@ -67,7 +67,9 @@ export class Toolbox {
 
   /** A press that no tool took and that did not pan. */
   tap(pointer: Pointer): void {
-    if (!this.outlining && !this.current.tap?.(pointer)) this.select.tap(pointer);
+    // The right button is for panning, and only click-to-mask has a use for a click with it.
+    if (this.outlining || (pointer.contrary && this.current !== this.segment)) return;
+    if (!this.current.tap?.(pointer)) this.select.tap(pointer);
   }
 
   cursor(pointer: Pointer): string {
