@@ -11,7 +11,7 @@ from labeling.footage.pixels import read_pixels
 from labeling.jobs.kinds import Kind
 from labeling.jobs.models import Job
 from labeling.jobs.runner import Run
-from labeling.jobs.services import announce, end_job, requeue
+from labeling.jobs.services import end_job, requeue
 from labeling.segmentation import cache
 from labeling.segmentation.wishes import changing_wishes
 from labeling.storage import delete_folder, farm_key
@@ -36,18 +36,22 @@ def _next_frame(run: Run, has_had_a_turn: bool) -> int | None:
     """None once the job has ended, or has gone to the back of the queue for a person on another farm."""
     job = run.job
     with run.writing(), changing_wishes(job) as wishes:
+        # Someone who only approves pre-labels is faster than the encoder.
+        unfinished = Frame.objects.filter(state__in=Frame.TO_LABEL).only("pk").in_bulk(wishes.ahead)
+        wishes.ahead = [pk for pk in wishes.ahead if pk in unfinished]
         if not (frame_ids := wishes.awaited + wishes.ahead):
             end_job(job, Job.State.DONE)
             return None
-        if (has_had_a_turn or not wishes.awaited) and (other := _awaited_job()):
-            announce(other)  # had its message been lost, this job would give way again and again
+        other = _awaited_job()
+        # Never twice in a row to the same job, whose message may have been lost.
+        if other and (has_had_a_turn or (not wishes.awaited and other.announced_at > job.announced_at)):
             requeue(job, attempts=0)
             return None
         return frame_ids[0]
 
 
 def _awaited_job() -> Job | None:
-    queued = Job.objects.filter(kind=Kind.EMBED, state=Job.State.QUEUED).order_by("announced_at")
+    queued = Job.objects.filter(kind=Kind.EMBED, state=Job.State.QUEUED).order_by("-announced_at")
     return next((job for job in queued if job.params.get("awaited")), None)
 
 

@@ -46,7 +46,7 @@ def prepare_frames(farm: Farm, frame_ids: Sequence[int]) -> None:
     job = job_of(farm)
     if not job or job.state in Job.STOPPED:
         return
-    frames = Frame.objects.filter(farm=farm).only("farm", "sha256").in_bulk(frame_ids)
+    frames = farm.frame_set.filter(state__in=Frame.TO_LABEL).only("farm", "sha256").in_bulk(frame_ids)
     if missing := [pk for pk in frame_ids if pk in frames and not cache.keep_embedding(frames[pk])]:
         with changing_wishes(job) as wishes:
             wishes.ahead = [*wishes.ahead, *(pk for pk in missing if pk not in wishes.ahead)][-MAX_FRAMES:]
@@ -56,7 +56,7 @@ def prepare_frames(farm: Farm, frame_ids: Sequence[int]) -> None:
 def ask_for_frame(member: Member, frame: Frame) -> Readiness:
     """Whether clicks on a frame can be answered. If not, it is the next to be embedded."""
     _check_use(member, frame)
-    return Readiness(State.READY) if cache.load(frame) else _await(member.farm, frame)
+    return Readiness(State.READY) if cache.load(frame) else _await(member, frame)
 
 
 def segment_frame(
@@ -72,7 +72,7 @@ def segment_frame(
     prompt = check_prompt(points, box, mask, width=frame.width, height=frame.height)
     if loaded := cache.load(frame):
         return Segment(*outline(*loaded, prompt))
-    return _await(member.farm, frame)
+    return _await(member, frame)
 
 
 def _check_use(member: Member, frame: Frame) -> None:
@@ -81,8 +81,8 @@ def _check_use(member: Member, frame: Frame) -> None:
         raise RefusedError(_("This frame is labelled with boxes, not masks."))
 
 
-def _await(farm: Farm, frame: Frame) -> Readiness:
-    job = job_of(farm) or add_job(farm)
+def _await(member: Member, frame: Frame) -> Readiness:
+    job = job_of(member.farm) or add_job(member.farm)
     with changing_wishes(job) as wishes:
         just_ended = job.finished_at and timezone.now() - job.finished_at < TRY_AGAIN_AFTER
         if job.state == Job.State.FAILED and just_ended:
@@ -91,8 +91,11 @@ def _await(farm: Farm, frame: Frame) -> Readiness:
             wishes.drop(frame.pk)
             return Readiness(State.UNAVAILABLE, _("This frame's picture is damaged or missing."))
         wishes.awaited.insert(0, frame.pk)
-        if not job.is_active:
-            requeue(job, attempts=0)
+        is_starting = not job.is_active and requeue(job, attempts=0)
+    if is_starting:  # their next frames may have been handed out before click-to-mask was in use
+        held = member.farm.frame_set.filter(task=frame.task, state__in=Frame.TO_LABEL, held_by=member.user)
+        upcoming = held.filter(held_until__gt=timezone.now()).order_by("pk").values_list("pk", flat=True)
+        prepare_frames(member.farm, list(upcoming[:MAX_FRAMES]))
     if has_no_worker(job):
         return Readiness(State.PREPARING, _("Waiting for a worker on the “embed” queue; none is running."))
     if not cache.has_decoder():
