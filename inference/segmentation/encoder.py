@@ -1,5 +1,7 @@
 """The slow half of SAM, which a worker runs once for each frame."""
 
+from typing import Any
+
 import numpy as np
 import safetensors.torch
 import torch
@@ -19,15 +21,17 @@ REPOSITORY = "facebook/sam2.1-hiera-tiny"
 
 def load_sam() -> Sam2Model:
     path = find_weights(REPOSITORY, "model.safetensors")
+    unusable = InputError(f"{path} is damaged, or is not the weights of {REPOSITORY}.")
     disable_progress_bar()
     try:
-        sam, report = Sam2Model.from_pretrained(
+        loaded: Any = Sam2Model.from_pretrained(
             None, config=Sam2Config(), state_dict=safetensors.torch.load_file(path), output_loading_info=True
         )
     except (safetensors.SafetensorError, RuntimeError):
-        sam = None
-    if sam is None or report["missing_keys"]:
-        raise InputError(f"{path} is damaged, or is not the weights of {REPOSITORY}.")
+        raise unusable from None
+    sam, report = loaded
+    if report["missing_keys"]:
+        raise unusable
     return sam.requires_grad_(False)
 
 

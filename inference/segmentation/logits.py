@@ -8,6 +8,7 @@ from PIL import Image
 from scipy import ndimage
 
 from inference.segmentation.embedding import MASK_SIDE
+from inference.segmentation.repair import extent
 
 SPECK_SHARE = 0.05  # of the mask's area
 PINHOLE_SHARE = 0.01
@@ -15,7 +16,7 @@ PINHOLE_SHARE = 0.01
 
 def stability(logits: np.ndarray) -> float:
     """How little the mask changes with its threshold."""
-    return np.count_nonzero(logits > 1) / max(np.count_nonzero(logits > -1), 1)
+    return int(np.count_nonzero(logits > 1)) / max(int(np.count_nonzero(logits > -1)), 1)
 
 
 def tidy(logits: np.ndarray, clicked: Sequence[tuple[float, float]]) -> np.ndarray:
@@ -36,7 +37,8 @@ def enlarge(logits: np.ndarray, width: int, height: int) -> np.ndarray:
     """Where the logits, stretched over the frame, are positive. Only the part that can be is worked out."""
     pixels = np.zeros((width, height), bool)
     if (inside := logits > 0).any():
-        (left, right), (top, bottom) = _reach(inside.any(axis=0), width), _reach(inside.any(axis=1), height)
+        rows, columns = extent(inside)
+        (left, right), (top, bottom) = _reach(columns, width), _reach(rows, height)
         source = np.array([top / height, left / width, bottom / height, right / width]) * MASK_SIDE
         part = Image.fromarray(logits.T).resize(
             (bottom - top, right - left), Image.Resampling.BILINEAR, box=tuple(source)
@@ -45,7 +47,6 @@ def enlarge(logits: np.ndarray, width: int, height: int) -> np.ndarray:
     return pixels.T  # column by column, as run lengths are counted
 
 
-def _reach(cells: np.ndarray, length: int) -> tuple[int, int]:
-    first, last = np.flatnonzero(cells)[[0, -1]]
+def _reach(cells: slice, length: int) -> tuple[int, int]:
     scale = length / MASK_SIDE
-    return max(math.floor((first - 1) * scale), 0), min(math.ceil((last + 2) * scale), length)
+    return max(math.floor((cells.start - 1) * scale), 0), min(math.ceil((cells.stop + 1) * scale), length)
