@@ -137,6 +137,15 @@ def test_keys_are_text_in_a_dialog_and_commands_the_moment_it_closes(editor, sam
     assert editor.labels == ["pre-estrus"]
 
 
+def test_space_finishes_an_empty_frame_after_tab_has_strayed_to_a_link(editor, sample):
+    frame = open_waiting(editor, sample, "eyes")
+    editor.press("Tab")
+    expect(editor.page.locator("a:focus")).to_have_count(1)
+    editor.done()
+    editor.saved()
+    assert stored_shapes(sample, frame) == []
+
+
 def test_an_open_outline_is_not_left_behind(editor, sample):
     frame = open_waiting(editor, sample, "tags")
     editor.click((100, 100), (300, 100), (300, 250), (50, 400))

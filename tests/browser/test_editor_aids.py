@@ -12,6 +12,7 @@ from tests.browser.editor import (
     waiting_frames,
 )
 from tests.browser.prelabels import add_prelabels
+from tests.pictures import new_jpeg
 
 
 @pytest.fixture
@@ -105,7 +106,9 @@ def test_her_earlier_eyes_stand_under_the_frame(editor, sample):
 
 
 def test_boxes_are_carried_over_but_a_stage_only_for_the_same_sow(editor, sample):
-    first = open_waiting(editor, sample, "eyes")
+    sow = sample.post("pigs/", name="Same sow")
+    upload = sample.upload("eyes", {f"{n}.jpg": new_jpeg((800, 500)) for n in range(3)}, pig=sow["id"])
+    editor.open(f"/farms/{sample.farm}/label/eyes/?upload={upload['id']}")
     editor.draw_box((400, 200, 30, 24), "3")
     editor.press("s")
     editor.done()
@@ -117,7 +120,7 @@ def test_boxes_are_carried_over_but_a_stage_only_for_the_same_sow(editor, sample
         editor.press("Control+v", "Control+v")
         return editor.labels
 
-    assert carry_to_sow(sample.get(f"pigs/{first['pig']}/")["name"]) == ["mid-estrus"]
+    assert carry_to_sow(sow["name"]) == ["mid-estrus"]
     editor.done()
     assert carry_to_sow(sample.post("pigs/", name="Another sow")["name"]) == [""]
     editor.press("1")

@@ -146,6 +146,17 @@ def test_a_locked_mask_cannot_be_changed_and_a_hidden_one_is_not_approved_unseen
     assert editor.colour_at((120, 120)) != floor
 
 
+def test_masks_stay_on_their_pigs_during_a_zoom(editor):
+    editor.draw_polygon(rectangle(300, 200, 400, 300), "1")
+    editor.press("Escape", "Escape")
+    editor.saved()
+    places = [(390, 290), (410, 290), (390, 310)]
+    before = [editor.colour_at(place) for place in places]
+    editor.page.evaluate("window.setTimeout = () => 1")  # the zoom never counts as over
+    editor.press("+", "+")
+    assert [editor.colour_at(place) for place in places] == before
+
+
 def test_masks_are_kept_apart_by_choice(editor, frame, assert_stored):
     first, second = block(frame, 100, 100, 300, 200), block(frame, 250, 150, 450, 250)
     editor.draw_polygon(rectangle(100, 100, 300, 200), "1")

@@ -12,6 +12,7 @@ import type { Toolbox } from "../tools/toolbox";
 import type { Shape } from "../types";
 import * as figures from "./figures";
 import { Gestures } from "./gestures";
+import { Glide } from "./glide";
 import { intent } from "./intent";
 import { Viewport } from "./viewport";
 
@@ -28,6 +29,7 @@ export class Scene {
   readonly viewport = new Viewport();
   private readonly stage: Stage;
   private readonly gestures: Gestures;
+  private readonly glide: Glide;
   private readonly layers = { photo: this.newLayer(), resting: this.newLayer(), active: this.newLayer() };
 
   constructor(
@@ -40,6 +42,7 @@ export class Scene {
     this.stage.add(this.layers.photo.layer, this.layers.resting.layer, this.layers.active.layer);
     this.gestures = new Gestures(element, this.viewport, toolbox, role === "magnifier", () => editor.changed());
     this.layers.photo.layer.getNativeCanvasElement().classList.add("editor-photo");
+    this.glide = new Glide(this.layers.resting.layer.getNativeCanvasElement(), () => editor.changed());
     new ResizeObserver(([{ contentRect }]) => {
       this.viewport.screen = { width: contentRect.width || 1, height: contentRect.height || 1 };
       editor.changed();
@@ -65,11 +68,14 @@ export class Scene {
     const { selected, preview } = editor;
     const active = (visible && preview) || shown.find((shape) => shape === selected);
     const resting = shown.filter(({ id, box }) => id !== active?.id && this.viewport.shows(box));
-    layers.resting.draw([...view, editor.shapes, editor.draft?.frame, active?.id, ...resting], () => [
-      ...resting.map((shape) => this.figure(shape, false)),
-      ...resting.flatMap((shape) => this.tag(shape)),
-      ...resting.flatMap((shape) => this.caption(shape, false)),
-    ]);
+    const content = [image, screen, editor.shapes, editor.draft?.frame, active?.id, ...shown];
+    this.glide.follow(this.viewport, content, () =>
+      layers.resting.draw([...view, ...content], () => [
+        ...resting.map((shape) => this.figure(shape, false)),
+        ...resting.flatMap((shape) => this.tag(shape)),
+        ...resting.flatMap((shape) => this.caption(shape, false)),
+      ]),
+    );
 
     const { polygon, segment, corners } = this.toolbox;
     const aim = editor.tool === "select" ? null : this.gestures.hover;
