@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.editor import EditorPage
 from tests.browser.prelabels import add_prelabels
 from tests.browser.site_pages import follow, press
+from tests.running_site import wait_for
 
 
 @pytest.fixture
@@ -77,6 +78,22 @@ def test_crops_below_the_fold_are_not_approved_unseen(sample, open_page):
     with page.expect_navigation():
         page.keyboard.press("Space")
     assert 30 < len(sample.rows("crops/", label="tagged")) < 60
+
+
+def test_a_verdict_reaches_a_frame_that_is_already_open(page, sample):
+    frame = sample.rows("frames/", task="eyes", state="waiting")[0]["id"]
+    add_prelabels(sample.site, {frame: [{"label": "mid-estrus", "score": 0.8, "box": [10, 10, 50, 50]}]})
+    editor = EditorPage(page).open(f"/farms/{sample.farm}/frames/{frame}/")
+    [found] = sample.get(f"frames/{frame}/")["prelabels"]["objects"]
+    sample.post("crops/", task="eyes", verdicts=[{"id": found["id"], "label": "late-estrus"}])
+    expect(editor.objects).to_have_attribute("data-class", "late-estrus")
+
+
+def test_confirming_a_finished_frame_clears_its_flag(page, sample):
+    path = f"frames/{sample.rows('frames/', task='eyes', state='labelled')[0]['id']}/"
+    sample.call("POST", f"{path}flag/", json={"comment": "Is this right?"})
+    EditorPage(page).open(f"/farms/{sample.farm}/label/eyes/?only=flagged").done()
+    assert wait_for(lambda: sample.get(path)["flag"] is None, seconds=10)
 
 
 def test_frames_are_filtered_picked_changed_and_queued(page, sample):

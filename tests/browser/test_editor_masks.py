@@ -10,6 +10,7 @@ from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from inference import masks
+from labeling.sample.pens import draw_pen
 from tests.browser.editor import TABLET, EditorPage, block, label_url, rectangle, stored_pixels, stored_shapes
 from tests.browser.prelabels import add_prelabels, proposed_pig
 from tests.pictures import jpeg_of, new_jpeg
@@ -190,6 +191,20 @@ def test_clicks_add_up_to_a_mask_and_undo_takes_one_back(editor, frame, assert_s
     editor.drag((90, 90), (410, 210))
     assert model.answer(large) == {"points": [[150, 150, 1]], "box": [90, 90, 320, 120], "mask": None}
     assert_stored(large)
+
+
+def test_a_click_outlines_a_pig_with_the_real_model(sample, open_page):
+    pen = draw_pen([True] * 3, seed=5)
+    upload = sample.upload("tags", {"pen.jpg": jpeg_of(pen.image)})
+    [frame] = sample.rows("frames/", upload=upload["id"])
+    pig = masks.decode(pen.objects[0].mask)
+    editor = EditorPage(open_page(sample.site, "admin")).open(label_url(sample, frame))
+    editor.press("c", "1")
+    editor.click(np.argwhere(pig).mean(axis=0)[::-1].tolist())
+    expect(editor.objects).to_have_count(1, timeout=300_000)
+    editor.saved()
+    [found] = stored_pixels(sample, frame)
+    assert (found & pig).sum() / (found | pig).sum() > 0.7
 
 
 def test_late_answers_neither_undo_a_later_click_nor_lose_a_pig(editor, frame, assert_stored):

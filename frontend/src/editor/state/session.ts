@@ -3,7 +3,7 @@ import { prepareOutlines } from "../canvas/outlines";
 import type { Outbox } from "../saving/outbox";
 import type { Entry } from "../saving/store";
 import { sameShapes } from "../shapes";
-import type { Verdict } from "../types";
+import type { Frame, Verdict } from "../types";
 import { Draft } from "./draft";
 import type { Editor } from "./editor";
 import { History } from "./history";
@@ -80,6 +80,9 @@ export class Session {
       if (!draft.frame.flag) this.queue.countDone();
       draft.dropWeak(this.editor.threshold);
       this.save(draft, true);
+    } else if (draft.frame.flag) {
+      // There is nothing to save, which is what clears a flag. If this fails, the frame just stays flagged.
+      this.api.unflag(draft.frame.id).catch(() => {});
     }
     this.step(1);
   }
@@ -145,7 +148,7 @@ export class Session {
       !draft.touched && !draft.base && !(draft === this.editor.draft && busy());
     for (const draft of this.queue.upcoming().filter(untouched)) {
       const frame = await this.api.frame(draft.frame.id);
-      if (!untouched(draft) || frame.prelabels?.model === draft.frame.prelabels?.model) continue;
+      if (!untouched(draft) || proposed(frame) === proposed(draft.frame)) continue;
       this.queue.replace(frame);
       await this.showIfReplaced();
     }
@@ -190,4 +193,9 @@ export class Session {
     load();
     this.editor.changed();
   }
+}
+
+/** A new model changes this, and so does a verdict on the contact sheet. */
+function proposed({ prelabels }: Frame): string {
+  return JSON.stringify([prelabels?.model, prelabels?.objects.map(({ id, label }) => [id, label])]);
 }
