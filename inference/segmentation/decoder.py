@@ -7,8 +7,8 @@ import safetensors.numpy
 
 from inference.segmentation.embedding import Embedding
 
-# More threads gain little on so small a network, and stall when a training run has the other cores.
-OPTIONS = {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
+# Two threads leave the other cores to the workers. Some CPUs would default to half precision.
+OPTIONS = {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": 2, "ENABLE_CPU_PINNING": False}
 
 
 class Decoder:
