@@ -3,6 +3,7 @@
 `python -m benchmarks.click_to_mask speed`, or `accuracy`. Both read pens-crowded from SOWSIGHT_TEST_DATA.
 """
 
+import io
 import json
 import os
 import statistics
@@ -10,7 +11,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ import torch
 from scipy import ndimage
 from transformers import Sam2ImageProcessor, Sam2Processor
 
+from benchmarks.editors import time_clicks
+from benchmarks.ours import editor_at
 from inference import masks
 from inference.dataset import Frame, read_dataset
 from inference.segmentation.encoder import load_sam
@@ -39,11 +42,15 @@ class Ours:
     def open(self, frame: Frame) -> None:
         self.admin.upload("tags", {frame.path.name: frame.path.read_bytes()})
         [added] = (row for row in self.admin.rows("frames/") if row["name"] == frame.path.name)
-        self.path = f"frames/{added['id']}/segment/"
+        self.frame = added["id"]
+        self.path = f"frames/{self.frame}/segment/"
         wait_for(lambda: self.admin.get(self.path)["state"] != "preparing", 600)
 
     def segment(self, points: list[Point], box: masks.Box | None = None, **repaired: Any) -> np.ndarray:
         return masks.decode(self.admin.post(self.path, points=points, box=box, **repaired)["mask"])
+
+    def time_in_the_editor(self, points: list[Point]) -> list[float]:
+        return time_clicks(editor_at(self.admin, f"frames/{self.frame}/"), 0, points)
 
 
 class Stock:
@@ -79,7 +86,11 @@ class Stock:
 
 @contextmanager
 def both_sides() -> Iterator[tuple[Ours, Stock]]:
-    with tempfile.TemporaryDirectory() as folder, running_site(Path(folder)) as site:
+    with (
+        redirect_stdout(io.StringIO()),
+        tempfile.TemporaryDirectory() as folder,
+        running_site(Path(folder)) as site,
+    ):
         yield Ours(site.set_up()), Stock()
 
 
@@ -105,7 +116,7 @@ def iou(found: np.ndarray, truth: np.ndarray) -> float:
 def measure() -> list[dict[str, Any]]:
     """The median time from one click to a full-size mask, on 1080p frames, the two sides taking turns."""
     frames = [frame for frame in pens("test") if frame.size() == (1920, 1080)][:TIMED_FRAMES]
-    seconds = defaultdict(list)
+    seconds, painted = defaultdict(list), []
     with both_sides() as sides:
         for frame in frames:
             truths = [masks.decode(pig.mask) for pig in frame.objects()]
@@ -117,8 +128,19 @@ def measure() -> list[dict[str, Any]]:
                     started = time.perf_counter()
                     side.segment([point])
                     seconds[side].append(time.perf_counter() - started)
-    ours, peer = (1000 * statistics.median(seconds[side]) for side in sides)
-    return [{"name": "click-to-mask", "ours": ours, "peer": peer, "unit": "ms", "ratio": peer / ours}]
+            painted += sides[0].time_in_the_editor(points)
+    answered, peer = (1000 * statistics.median(seconds[side]) for side in sides)
+    return [
+        {
+            "name": "click-to-mask",
+            "case": case,
+            "ours": ours,
+            "peer": peer,
+            "unit": "ms",
+            "ratio": peer / ours,
+        }
+        for case, ours in {"answered": answered, "painted": statistics.median(painted)}.items()
+    ]
 
 
 def score_prompts(side: Ours | Stock, truth: np.ndarray, box: masks.Box) -> dict[str, float]:

@@ -11,9 +11,10 @@ from typing import Any
 
 import httpx
 from PIL import Image
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, Playwright, sync_playwright
 
 from benchmarks import workload
+from tests.browser.editor import EditorPage
 from tests.running_site import wait_for
 
 PRESSES, PAUSE_MS, LOADS = 15, 500, 3
@@ -30,6 +31,17 @@ WATCH = """([shown, shapes]) => new Promise((done) => {
     };
     look();
   }, true);
+})"""
+WATCH_CLICK = """() => new Promise((done) => {
+  const count = () => document.querySelectorAll('[data-part="objects"] li').length;
+  const before = count();
+  addEventListener("pointerup", ({ timeStamp }) => {
+    const look = () => {
+      if (count() === before && performance.now() - timeStamp < 10000) return requestAnimationFrame(look);
+      setTimeout(() => done(performance.now() - timeStamp));
+    };
+    look();
+  }, { capture: true, once: true });
 })"""
 
 
@@ -62,7 +74,7 @@ def real_frames() -> list[Path]:
 def measure_editors(side: Any) -> dict[tuple[str, str], float]:
     figures, pictures = {}, real_frames()
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[STAY_OFFLINE])
+        browser = _launch(playwright)
         for task, shapes, case in [("eyes", 1, "1 box"), ("tags", workload.CROWD, f"{workload.CROWD} masks")]:
             editor = side.open_editor(task, pictures)
             page, _milliseconds = _load(browser, editor, shapes)
@@ -99,3 +111,22 @@ def _press(page: Page, editor: Editor, shapes: int) -> float:
     page.evaluate(f"given => {{ window.painted = ({WATCH})(given) }}", [editor.shown, shapes])
     page.keyboard.press(editor.key)
     return page.evaluate("window.painted")
+
+
+def time_clicks(editor: Editor, shapes: int, points: list[list[float]]) -> list[float]:
+    """From each click on a new pig until its mask is listed and has been painted."""
+    milliseconds = []
+    with sync_playwright() as playwright:
+        page, _loading = _load(_launch(playwright), editor, shapes)
+        hands = EditorPage(page)
+        for x, y, _is_on in points:
+            hands.press("n", "c", "1")
+            page.wait_for_timeout(PAUSE_MS)
+            page.evaluate(f"() => {{ window.painted = ({WATCH_CLICK})() }}")
+            hands.click((x, y))
+            milliseconds.append(page.evaluate("window.painted"))
+    return milliseconds
+
+
+def _launch(playwright: Playwright) -> Browser:
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[STAY_OFFLINE])

@@ -31,14 +31,7 @@ class Sowsight:
         site = self.admin.site
         self.admin.upload(task, {f"{number}.jpg": path.read_bytes() for number, path in enumerate(pictures)})
         site.run_python(f"from benchmarks.seed import prelabel_uploads; prelabel_uploads({task!r})")
-        cookies = log_in(f"{site.url}/login/", {"username": "admin", "password": PASSWORD})
-        return Editor(
-            f"{site.url}/farms/{self.admin.farm}/label/{task}/",
-            cookies,
-            "Space",
-            SHOWN,
-            lambda: len(self.admin.rows("frames/", task=task, state="labelled")),
-        )
+        return editor_at(self.admin, f"label/{task}/", task)
 
     def add_labeller(self, name: str) -> Api:
         return self.admin.add_member(name, "labeller")
@@ -60,6 +53,16 @@ class Sowsight:
         path = f"exports/{self.admin.post('exports/', task='tags', with_images=False)['id']}/"
         wait_for(lambda: self.admin.get(path)["ready"], 600)
         return self.admin.call("GET", f"{path}download/").content
+
+
+def editor_at(admin: Api, path: str, task: str = "tags") -> Editor:
+    url = admin.site.url
+    cookies = log_in(f"{url}/login/", {"username": "admin", "password": PASSWORD})
+
+    def count_saved() -> int:
+        return len(admin.rows("frames/", task=task, state="labelled"))
+
+    return Editor(f"{url}/farms/{admin.farm}/{path}", cookies, "Space", SHOWN, count_saved)
 
 
 @contextmanager

@@ -97,8 +97,11 @@ def _finding_loss(maps: Maps, batch: list[Example]) -> Tensor:
     wanted = torch.cat([example.tile.ellipses[example.owners[example.targets[3] > 0]] for example in batch])
     wanted = wanted.to(device)
     # In the object's own coordinates, so that a miss across a pig costs more than one along it.
-    misses = torch.linalg.inv(wanted[..., :2]) @ (maps.ellipses[claimed] - wanted)
-    return loss + (misses.abs().add(1).log().sum((1, 2)) * claim[claimed]).sum() / claim.sum()
+    found = maps.ellipses[claimed]
+    misses = (torch.linalg.inv(wanted[..., :2]) @ (found - wanted)).abs().add(1).log().sum((1, 2))
+    # Until the slant is learnt, that alone is least for a sliver, and hardly pulls one wide again.
+    missized = (found.diagonal(0, 1, 2) / wanted.diagonal(0, 1, 2)).log().abs().sum(1)
+    return loss + ((misses + missized) * claim[claimed]).sum() / claim.sum()
 
 
 def _mask_loss(logits: Tensor, wanted: Tensor) -> Tensor:

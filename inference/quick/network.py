@@ -22,6 +22,11 @@ def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1, dilation
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
+def _bounded(logs: Tensor) -> Tensor:
+    """A plain clamp has no gradient outside its range, so a size that overshot would never come back."""
+    return logs + (logs.clamp(-3, 3) - logs).detach()
+
+
 def _join(*maps: Tensor) -> Tensor:
     return torch.cat(maps, dim=1).contiguous(memory_format=torch.channels_last)
 
@@ -69,7 +74,7 @@ class Finder(nn.Module):
         centre, inside, x, y, width, height, slant = self.output(features).unbind(1)
 
         points = ellipses.grid_points(centre.shape[1:], CELL, centre.device)
-        width, height = self.unit * width.clamp(-3, 3).exp(), self.unit * height.clamp(-3, 3).exp()
+        width, height = self.unit * _bounded(width).exp(), self.unit * _bounded(height).exp()
         slant = 0.95 * slant.tanh() * (width * height).sqrt()
         x, y = points[..., 0] + self.unit * x, points[..., 1] + self.unit * y
         found = torch.stack([width, slant, x, slant, height, y], dim=-1).unflatten(-1, (2, 3))

@@ -14,7 +14,11 @@ from webapp.cli.site import load_site, require_current_database
 
 @click.command()
 @click.option(
-    "--queue", "queues", multiple=True, metavar="NAME", help="default, predict or train; all if not given."
+    "--queue",
+    "queues",
+    multiple=True,
+    metavar="NAME",
+    help="default, embed, predict or train; all if not given.",
 )
 @click.option("--supervised", is_flag=True, hidden=True)
 def worker(queues: tuple[str, ...], supervised: bool) -> None:
