@@ -187,11 +187,11 @@ def running_label_studio(folder: Path, venv: Path, labellers: int) -> Iterator[L
         subprocess.run([sys.executable, "-m", "venv", venv], check=True)
         subprocess.run([venv / "bin/pip", "install", "--quiet", *PACKAGES], check=True)
     (folder / "sitecustomize.py").write_text(STAY_OFFLINE)
-    package = next(venv.glob("lib/*/site-packages/label_studio"))
+    package = next(venv.glob("lib/*/site-packages/label_studio")).resolve()
     with (
         database_of_its_own() as own,
         socket.create_server(("127.0.0.1", 0)) as listener,
-        (folder / "log.txt").open("w") as log,
+        (venv.parent / "label-studio.log").open("w") as log,
     ):
         database: Any = dj_database_url.parse(own["DATABASE_URL"])
         environment = {
