@@ -1,14 +1,14 @@
 """The contact sheet: checking the class of many pre-labels at once."""
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.utils import timezone
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from labeling import events
 from labeling.accounts.models import Farm, Member
 from labeling.accounts.roles import Action
 from labeling.annotations.models import CropVerdict, PredictedObject
+from labeling.annotations.queue import free_for
 from labeling.errors import RefusedError
 from labeling.footage.models import Frame
 from labeling.vocabulary import CLASSES, classes_of
@@ -16,13 +16,8 @@ from labeling.vocabulary import CLASSES, classes_of
 
 def open_prelabels(member: Member) -> QuerySet[PredictedObject]:
     """Those that a person would see on opening a waiting frame that is in nobody else's editor."""
-    return PredictedObject.objects.filter(
-        Q(frame__held_until=None) | Q(frame__held_until__lt=timezone.now()) | Q(frame__held_by=member.user),
-        frame__farm=member.farm,
-        frame__state=Frame.State.WAITING,
-        frame__flagged_by=None,
-        frame__prelabels=F("prediction"),
-    )
+    waiting = Frame.objects.filter(farm=member.farm, state=Frame.State.WAITING, flagged_by=None)
+    return PredictedObject.objects.filter(prediction__in=free_for(member, waiting).values("prelabels"))
 
 
 def unchecked_crops(member: Member, label: str | None) -> QuerySet[PredictedObject]:
