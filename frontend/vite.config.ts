@@ -1,4 +1,8 @@
+import { readdirSync } from "node:fs";
 import { defineConfig } from "vite";
+
+// A script that only one page needs lives in src/pages/NAME/, and is built as NAME.js.
+const pages = readdirSync("src/pages").map((name): [string, string] => [name, `src/pages/${name}/main.ts`]);
 
 export default defineConfig({
   base: "./",
@@ -11,6 +15,7 @@ export default defineConfig({
         site: "src/site/main.ts",
         editor: "src/editor/main.ts",
         charts: "src/charts/main.ts",
+        ...Object.fromEntries(pages),
         style: "styles/main.css",
       },
       // Templates name the entries; what they import is named by content and cached for good.

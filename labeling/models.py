@@ -2,6 +2,7 @@
 
 from labeling.accounts import models as accounts
 from labeling.annotations import models as annotations
+from labeling.blind import models as blind
 from labeling.exchange import models as exchange
 from labeling.footage import models as footage
 from labeling.herd import models as herd
@@ -9,11 +10,15 @@ from labeling.history import models as history
 from labeling.hormones import models as hormones
 from labeling.jobs import models as jobs
 from labeling.review import models as review
+from labeling.staging import models as staging
+from labeling.tables import models as tables
 from labeling.training import models as training
+from labeling.video import models as video
 
 __all__ = [
     "accounts",
     "annotations",
+    "blind",
     "exchange",
     "footage",
     "herd",
@@ -21,5 +26,8 @@ __all__ = [
     "hormones",
     "jobs",
     "review",
+    "staging",
+    "tables",
     "training",
+    "video",
 ]

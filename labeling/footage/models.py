@@ -90,6 +90,9 @@ class Frame(FarmOwned):
 
     class TimeOrigin(models.TextChoices):
         EXIF = "exif", _("From the photo")
+        FILE_NAME = "file-name", _("From the file's name")
+        CONTAINER = "container", _("From the video file")
+        TABLE = "table", _("From an imported table")
         USER = "user", _("Entered by a person")
         SIMULATED = "simulated", _("Simulated")
 
@@ -104,10 +107,13 @@ class Frame(FarmOwned):
     height = models.PositiveIntegerField()
 
     upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="frames")
+    clip = models.ForeignKey("labeling.Clip", models.RESTRICT, null=True, related_name="frames")
+    clip_seconds = models.FloatField(null=True)  # from the clip's start
     group = models.CharField(max_length=200, blank=True)  # as an imported file gave it
     camera = models.ForeignKey(Camera, models.RESTRICT, null=True)
     pen = models.ForeignKey(Pen, models.RESTRICT, null=True)  # where the camera was at the time
     pig = models.ForeignKey(Pig, models.RESTRICT, null=True, related_name="frames")  # whose eyes it shows
+    pig_from_stall = models.BooleanField(default=False)  # by the herd's records, where nobody named her
     taken_at = models.DateTimeField(null=True)
     time_origin = models.CharField(max_length=10, choices=TimeOrigin, blank=True)
 

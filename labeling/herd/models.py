@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
-from labeling.accounts.models import FarmOwned
+from labeling.accounts.models import FarmOwned, User
 
 
 class Pen(FarmOwned):
@@ -105,3 +105,44 @@ class Placement(Period):
                 fields=["pig"], condition=models.Q(until=None), name="one_place_at_a_time"
             )
         ]
+
+
+class HerdEvent(FarmOwned):
+    """Something that happened to a pig. A wrong one is withdrawn, not edited."""
+
+    class Kind(models.TextChoices):
+        WEANING = "weaning", _("Weaning")
+        BOAR_CONTACT = "boar-contact", _("Boar contact")
+        BACK_PRESSURE = "back-pressure", _("Back-pressure test")
+        INSEMINATION = "insemination", _("Insemination")
+        PREGNANCY_CHECK = "pregnancy-check", _("Pregnancy check")
+        FARROWING = "farrowing", _("Farrowing")
+        TREATMENT = "treatment", _("Treatment")
+        REMOVAL = "removal", _("Removal")
+
+    class Finding(models.TextChoices):
+        STANDING = "standing", _("Stood")
+        NOT_STANDING = "not-standing", _("Did not stand")
+        PREGNANT = "pregnant", _("Pregnant")
+        NOT_PREGNANT = "not-pregnant", _("Not pregnant")
+        CYSTS = "cysts", _("Cysts suspected")
+        ALTRENOGEST = "altrenogest", _("Altrenogest")
+        INDUCTION = "induction", _("eCG, hCG or GnRH")
+        OTHER = "other", _("Other")
+
+    pig = models.ForeignKey(Pig, models.RESTRICT, related_name="events")
+    kind = models.CharField(max_length=20, choices=Kind)
+    finding = models.CharField(max_length=20, choices=Finding, blank=True)  # or a treatment's drug
+    at = models.DateTimeField()
+    time_known = models.BooleanField()  # if not, `at` is noon and stands for the whole day
+    until = models.DateTimeField(null=True)  # a course's last dose; null: a single dose
+    boar_present = models.BooleanField(default=False)
+    note = models.CharField(max_length=500, blank=True)
+    entered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    table_import = models.ForeignKey(
+        "labeling.TableImport", models.RESTRICT, null=True, related_name="events"
+    )
+    withdrawn_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["pig", "at"], name="event_by_pig")]

@@ -17,10 +17,13 @@ class LabResult(FarmOwned):
     reported_text = models.CharField(max_length=20)
     reported_unit = models.CharField(max_length=20)
     comparator = models.CharField(max_length=1, blank=True)
-    value = models.FloatField()
+    value = models.FloatField(null=True)  # null: the lab could not measure it
     unit = models.CharField(max_length=10)
 
     entered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    table_import = models.ForeignKey(
+        "labeling.TableImport", models.RESTRICT, null=True, related_name="results"
+    )
     withdrawn_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -16,6 +16,11 @@ class Kind(models.TextChoices):
     EXPORT = "export", _("Exporting")
     SAMPLE = "sample", _("Drawing the sample herd")
     EMBED = "embed", _("Preparing click-to-mask")
+    READ_TABLE = "read-table", _("Reading the file")
+    IMPORT_TABLE = "import-table", _("Importing the file")
+    RESTAGE = "restage", _("Working out stages")
+    PREVIEW_CLIP = "preview-clip", _("Previewing the video")
+    SAMPLE_CLIP = "sample-clip", _("Taking frames from the video")
 
 
 @dataclass(frozen=True)
@@ -33,4 +38,9 @@ HANDLING: dict[str, Handling] = {
     Kind.EXPORT: Handling("default", "labeling.exchange.run.write_export", Action.EXPORT),
     Kind.SAMPLE: Handling("default", "labeling.sample.run.fill_sample_farm", Action.MANAGE_FARM),
     Kind.EMBED: Handling("embed", "labeling.segmentation.run.embed_frames", Action.LABEL),
+    Kind.READ_TABLE: Handling("default", "labeling.tables.run.read_table", Action.ENTER_RESULTS),
+    Kind.IMPORT_TABLE: Handling("default", "labeling.tables.run.import_table", Action.ENTER_RESULTS),
+    Kind.RESTAGE: Handling("default", "labeling.staging.run.restage_farm", Action.ENTER_RESULTS),
+    Kind.PREVIEW_CLIP: Handling("default", "labeling.video.run.preview_clip", Action.UPLOAD),
+    Kind.SAMPLE_CLIP: Handling("default", "labeling.video.run.sample_clip", Action.UPLOAD),
 }

@@ -1,3 +1,5 @@
+from importlib import import_module
+from pkgutil import iter_modules
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +13,7 @@ from labeling.herd.places import save_camera, save_pen
 from labeling.hormones.services import Reading, record_draw
 from tests.farm import add_frame, add_member, add_model, add_prelabel, eye, label, upload_files, work
 from tests.pictures import new_jpeg
+from tests.webapp import stock as more_stock
 
 
 @pytest.fixture
@@ -38,7 +41,7 @@ def stock():
         label(colleague, frame, eye())
         export = start_export(admin, task="eyes")
         work()
-        return SimpleNamespace(
+        rows = SimpleNamespace(
             pen=pen,
             camera=camera,
             pig=pig,
@@ -52,6 +55,11 @@ def stock():
             invitation=invite(admin, name=name, roles=["viewer"])[0],
             upload=upload_files(admin, "eyes", {f"{name}.jpg": new_jpeg(), f"{name}.txt": b""}),
         )
+        for topic in iter_modules(more_stock.__path__):
+            vars(rows).update(
+                import_module(f"{more_stock.__name__}.{topic.name}").add_rows(admin, rows, name)
+            )
+        return rows
 
     return stock
 

@@ -4,7 +4,6 @@ import { mountApiDocs } from "./api-docs";
 import { mountBehaviours } from "./behaviours";
 import { mountBulk } from "./bulk";
 import { listenToFarm } from "./live";
-import { mountSheet } from "./sheet";
 import { mountUpload } from "./upload";
 
 Object.assign(htmx.config, { allowEval: false, includeIndicatorStyles: false, historyEnabled: false });
@@ -21,7 +20,5 @@ const upload = document.querySelector<HTMLFormElement>("form#upload");
 if (upload) mountUpload(upload);
 const bulk = document.querySelector<HTMLFormElement>("form#bulk");
 if (bulk) mountBulk(bulk);
-const sheet = document.querySelector<HTMLElement>("div#sheet");
-if (sheet) mountSheet(sheet);
 const apiDocs = document.getElementById("api-docs");
 if (apiDocs) mountApiDocs(apiDocs);

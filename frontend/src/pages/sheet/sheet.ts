@@ -1,6 +1,6 @@
 /** The contact sheet: pick out the wrong crops, give them their class, and approve the rest. */
-import { csrfToken } from "./csrf";
-import { between } from "./ranges";
+import { csrfToken } from "../../site/csrf";
+import { between } from "../../site/ranges";
 
 interface Verdict {
   id: number;

@@ -1,0 +1,227 @@
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("labeling", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="frame",
+            name="clip_seconds",
+            field=models.FloatField(null=True),
+        ),
+        migrations.AddField(
+            model_name="frame",
+            name="pig_from_stall",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name="frame",
+            name="time_origin",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("exif", "From the photo"),
+                    ("file-name", "From the file's name"),
+                    ("container", "From the video file"),
+                    ("table", "From an imported table"),
+                    ("user", "Entered by a person"),
+                    ("simulated", "Simulated"),
+                ],
+                max_length=10,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="job",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("inspect", "Checking the upload"),
+                    ("ingest", "Adding frames"),
+                    ("train", "Retraining"),
+                    ("prelabel", "Pre-labelling"),
+                    ("export", "Exporting"),
+                    ("sample", "Drawing the sample herd"),
+                    ("embed", "Preparing click-to-mask"),
+                    ("read-table", "Reading the file"),
+                    ("import-table", "Importing the file"),
+                    ("restage", "Working out stages"),
+                    ("preview-clip", "Previewing the video"),
+                    ("sample-clip", "Taking frames from the video"),
+                ],
+                max_length=20,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="labresult",
+            name="value",
+            field=models.FloatField(null=True),
+        ),
+        migrations.CreateModel(
+            name="Clip",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "farm",
+                    models.ForeignKey(
+                        editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="frame",
+            name="clip",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="frames",
+                to="labeling.clip",
+            ),
+        ),
+        migrations.CreateModel(
+            name="TableImport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "farm",
+                    models.ForeignKey(
+                        editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="labresult",
+            name="table_import",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="results",
+                to="labeling.tableimport",
+            ),
+        ),
+        migrations.CreateModel(
+            name="HerdEvent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("weaning", "Weaning"),
+                            ("boar-contact", "Boar contact"),
+                            ("back-pressure", "Back-pressure test"),
+                            ("insemination", "Insemination"),
+                            ("pregnancy-check", "Pregnancy check"),
+                            ("farrowing", "Farrowing"),
+                            ("treatment", "Treatment"),
+                            ("removal", "Removal"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "finding",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("standing", "Stood"),
+                            ("not-standing", "Did not stand"),
+                            ("pregnant", "Pregnant"),
+                            ("not-pregnant", "Not pregnant"),
+                            ("cysts", "Cysts suspected"),
+                            ("altrenogest", "Altrenogest"),
+                            ("induction", "eCG, hCG or GnRH"),
+                            ("other", "Other"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("time_known", models.BooleanField()),
+                ("until", models.DateTimeField(null=True)),
+                ("boar_present", models.BooleanField(default=False)),
+                ("note", models.CharField(blank=True, max_length=500)),
+                ("withdrawn_at", models.DateTimeField(null=True)),
+                (
+                    "entered_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "farm",
+                    models.ForeignKey(
+                        editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+                    ),
+                ),
+                (
+                    "pig",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="events", to="labeling.pig"
+                    ),
+                ),
+                (
+                    "table_import",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="events",
+                        to="labeling.tableimport",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["pig", "at"], name="event_by_pig")],
+            },
+        ),
+    ]

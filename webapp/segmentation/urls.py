@@ -1,0 +1,5 @@
+from webapp.segmentation.api import SegmentViewSet
+
+api = [
+    ("frames", SegmentViewSet, "segment"),
+]
