@@ -42,6 +42,10 @@ class Pig(FarmOwned):
     breed = models.CharField(_("breed"), max_length=60, blank=True)
     birth_date = models.DateField(_("birth date"), null=True, blank=True)
     parity = models.PositiveSmallIntegerField(_("parity"), null=True, blank=True)
+    provisional = models.BooleanField(_("provisional"), default=False)  # nobody has said who she is
+    table_import = models.ForeignKey("labeling.TableImport", models.RESTRICT, null=True, related_name="pigs")
+    removed_at = models.DateTimeField(null=True)  # a copy of her removal's time, to filter by
+    merged_into = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
 
     class Meta:
         ordering = ["name"]
@@ -81,6 +85,7 @@ class Identifier(Period):
     class Kind(models.TextChoices):
         VISUAL = "visual", _("Ear tag")
         RFID = "rfid", _("Electronic tag")
+        NOTCH = "notch", _("Ear notch")
 
     pig = models.ForeignKey(Pig, models.CASCADE, related_name="identifiers")
     kind = models.CharField(max_length=10, choices=Kind)

@@ -20,6 +20,23 @@ class Migration(migrations.Migration):
             name="pig_from_stall",
             field=models.BooleanField(default=False),
         ),
+        migrations.AddField(
+            model_name="pig",
+            name="merged_into",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="labeling.pig"
+            ),
+        ),
+        migrations.AddField(
+            model_name="pig",
+            name="provisional",
+            field=models.BooleanField(default=False, verbose_name="provisional"),
+        ),
+        migrations.AddField(
+            model_name="pig",
+            name="removed_at",
+            field=models.DateTimeField(null=True),
+        ),
         migrations.AlterField(
             model_name="frame",
             name="time_origin",
@@ -33,6 +50,14 @@ class Migration(migrations.Migration):
                     ("user", "Entered by a person"),
                     ("simulated", "Simulated"),
                 ],
+                max_length=10,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="identifier",
+            name="kind",
+            field=models.CharField(
+                choices=[("visual", "Ear tag"), ("rfid", "Electronic tag"), ("notch", "Ear notch")],
                 max_length=10,
             ),
         ),
@@ -137,6 +162,16 @@ class Migration(migrations.Migration):
                 null=True,
                 on_delete=django.db.models.deletion.RESTRICT,
                 related_name="results",
+                to="labeling.tableimport",
+            ),
+        ),
+        migrations.AddField(
+            model_name="pig",
+            name="table_import",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="pigs",
                 to="labeling.tableimport",
             ),
         ),

@@ -1,0 +1,88 @@
+"""Which pig wore a number at a time."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from labeling.accounts.models import Farm
+from labeling.errors import RefusedError
+from labeling.herd.models import Identifier
+from labeling.herd.numbers import Key, MangledTagError, key_of, keys_of, refuse_mangled, tidy
+from labeling.herd.periods import ALWAYS_AFTER, ALWAYS_BEFORE, Span, When, local_day
+
+
+class UnknownTagError(RefusedError):
+    """No pig wore it then. A provisional pig can be made for it."""
+
+
+class AmbiguousTagError(RefusedError):
+    """Several pigs wore it then."""
+
+
+class Wearing(NamedTuple):
+    span: Span
+    pig_id: int
+
+
+class Wearers:
+    """A farm's identifiers, read in one query. No look-up makes another."""
+
+    def __init__(self, farm: Farm) -> None:
+        self._zone = farm.zone
+        self._worn = defaultdict[Key, list[Wearing]](list)
+        self._spelled: dict[str, list[Wearing]] = {}
+        rows = Identifier.objects.filter(farm=farm).values_list("kind", "value", "since", "until", "pig")
+        for kind, value, since, until, pig_id in rows:
+            self._worn[key_of(kind, value)].append(Wearing(Span.between(since, until), pig_id))
+
+    def pig_id(self, text: str, when: When | None = None) -> int:
+        """By ear tag, electronic tag or notch; at a moment, on a day at the farm, or now."""
+        when = when or timezone.now()
+        span = Span.of(when, self._zone)
+        pigs = {worn.pig_id for worn in self._history(text) if worn.span.overlaps(span)}
+        if len(pigs) == 1:
+            return pigs.pop()
+        details = {"tag": tidy(text)[:60], "day": local_day(when, self._zone)}
+        if pigs:
+            message = _("More than one pig wore %(tag)s on %(day)s. Give the time, or another of her tags.")
+            raise AmbiguousTagError(message % details, "pig")
+        raise self._unknown(text, span, details)
+
+    def free_span(self, text: str, when: When) -> Span:
+        """The whole time around `when` in which nobody wore a number that is unknown then."""
+        asked = Span.of(when, self._zone)
+        spans = [worn.span for worn in self._history(text)]
+        return Span(
+            max((span.end for span in spans if span.end <= asked.start), default=ALWAYS_BEFORE),
+            min((span.start for span in spans if span.start >= asked.end), default=ALWAYS_AFTER),
+        )
+
+    def _history(self, text: str) -> list[Wearing]:
+        if text not in self._spelled:
+            self._spelled[text] = [worn for key in keys_of(text) for worn in self._worn.get(key, [])]
+        return self._spelled[text]
+
+    @cached_property
+    def _zero_padded(self) -> dict[str, list[tuple[str, Wearing]]]:
+        padded = defaultdict(list)
+        for (_kind, value), history in self._worn.items():
+            if value.isdigit() and value.startswith("0"):
+                padded[value.lstrip("0")] += [(value, worn) for worn in history]
+        return padded
+
+    def _unknown(self, text: str, span: Span, details: dict[str, object]) -> RefusedError:
+        if not details["tag"]:
+            return RefusedError(_("The pig's tag is missing."), "pig")
+        refuse_mangled(tidy(text))
+        for value, worn in self._zero_padded.get(tidy(text), []):
+            if worn.span.overlaps(span):
+                message = _("No pig wore %(tag)s, but one wore %(padded)s. Write it with its leading zeros.")
+                return MangledTagError(message % {**details, "padded": value}, "pig")
+        if self._history(text):
+            message = _("No pig wore %(tag)s on %(day)s, though one did at another time. Check the date.")
+        else:
+            message = _("No pig wears the tag %(tag)s. Add her under Pigs first.")
+        return UnknownTagError(message % details, "pig")
