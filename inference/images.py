@@ -1,18 +1,24 @@
-"""Decoding images the one way that labels, training and exports all agree on: upright, 8-bit RGB."""
+"""Decoding images the one way that labels, training and exports all agree on: upright, 8-bit sRGB."""
 
+import io
 import struct
 import warnings
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
-from PIL import ExifTags, Image, UnidentifiedImageError
+import pi_heif
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
+from inference.colours import eight_bits, has_own_colours, to_srgb
 from inference.errors import InputError
 
 MAX_PIXELS = 64_000_000
-FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP")
-SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp"})
+MAX_SIDE = 16_384  # the largest canvas that every browser draws
+FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "HEIF")
+SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".heic", ".heif"})
+PHOTOGRAPHS = {"JPEG", "MPO", "HEIF"}
 # By EXIF orientation. Pillow's `exif_transpose` also rewrites the other tags, and fails on any odd one.
 TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -23,40 +29,144 @@ TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-ORIENTATION_HOLDERS = ("exif", "Raw profile type exif", "xmp", "XML:com.adobe.xmp")
+# How the files that Pillow cannot identify would begin, were they whole.
+SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
+HEADER_BYTES = 30
+# For each kind: the byte at which its width starts, the bits of a side, and the bits from width to height.
+WEBP_SIZES = {b"WEBPVP8 ": (26, 14, 16), b"WEBPVP8L": (21, 14, 14), b"WEBPVP8X": (24, 24, 24)}
+DECODING_ERRORS = (OSError, EOFError, RuntimeError, SyntaxError, TypeError, ValueError, struct.error)
+
+# Its decoder turns a picture upright itself, and then resets the EXIF orientation.
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
-def open_image(source: Path | IO[bytes], name: str) -> Image.Image:
-    """Decode all of an image as it was saved, so that damage shows now and not in training."""
-    too_large = InputError(f"{name} is larger than the limit of {MAX_PIXELS // 1_000_000} megapixels.")
-    try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            image = Image.open(source, formats=FORMATS)
-        if image.width * image.height > MAX_PIXELS:
-            raise too_large
-        image.load()
-        image.getexif().get(ExifTags.Base.Orientation)
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except FileNotFoundError:
-        raise InputError(f"{name} does not exist.") from None
-    except UnidentifiedImageError:
-        raise InputError(f"{name} is not a JPEG, PNG, BMP, TIFF or WebP image.") from None
-    except (OSError, SyntaxError, TypeError, ValueError, struct.error) as error:
-        raise InputError(f"{name} is damaged or cut off ({error}).") from None
-    return image
+@dataclass(frozen=True)
+class PlainImage:
+    """A JPEG or PNG file in which browsers, Pillow and OpenCV all see the same pixels."""
 
-
-def upright_rgb(image: Image.Image) -> Image.Image:
-    turn = TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
-    if turn is not None:
-        image = image.transpose(turn)
-        image.info = {key: value for key, value in image.info.items() if key not in ORIENTATION_HOLDERS}
-    if image.mode.startswith("I;16"):
-        # Pillow's own conversion clips 16-bit values, which turns the picture white.
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    return image.convert("RGB")
+    content: bytes
+    extension: str
+    pixels: Image.Image
+    exif: Image.Exif  # of the file as it came
 
 
 def read_image(source: Path | IO[bytes], name: str) -> Image.Image:
     return upright_rgb(open_image(source, name))
+
+
+def plain_image(content: bytes, name: str) -> PlainImage:
+    """The file itself where it is plain already, so that nothing is compressed twice without need."""
+    original = open_image(io.BytesIO(content), name)
+    pixels, is_photograph = upright_rgb(original), original.format in PHOTOGRAPHS
+    if not _is_plain(original, content):
+        copy = io.BytesIO()
+        if is_photograph:
+            pixels.save(copy, "JPEG", quality=95, subsampling=0)
+        else:
+            pixels.save(copy, "PNG", compress_level=3)
+        content = copy.getvalue()
+    return PlainImage(content, "jpg" if is_photograph else "png", pixels, original.getexif())
+
+
+def open_image(source: Path | IO[bytes], name: str) -> Image.Image:
+    """Decode all of an image as it was saved, so that damage shows now and not in training."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about odd metadata, and sizes that are checked here
+            start = _first_bytes(source)
+            check_size(*_webp_size(start), name)
+            image = Image.open(source, formats=FORMATS)
+            check_size(*image.size, name)
+            has_low_bytes = image.mode == "RGB" and any(";16" in _raw_mode(tile) for tile in image.tile)
+            image.load()
+            image.getexif().get(ExifTags.Base.Orientation)
+            if has_low_bytes and image.format != "BMP":  # where 16 counts the bits of a whole pixel
+                image.paste(eight_bits(np.asarray(image, np.uint16) << 8 | _low_bytes(source)))
+    except Image.DecompressionBombError:
+        raise _too_large(name) from None
+    except MemoryError:
+        raise InputError(f"{name} needs more memory than this machine has free.") from None
+    except FileNotFoundError:
+        raise InputError(f"{name} does not exist.") from None
+    except UnidentifiedImageError:
+        raise InputError(_why_unidentified(start, name)) from None
+    except DECODING_ERRORS as error:
+        raise InputError(f"{name} is damaged or cut off ({' '.join(str(error).split())}).") from None
+    return image
+
+
+def check_size(width: int, height: int, name: str) -> None:
+    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
+        raise _too_large(name)
+
+
+def upright_rgb(image: Image.Image) -> Image.Image:
+    """A copy without metadata, so that nothing can turn it or correct its colours a second time."""
+    turn = TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    pixels = to_srgb(image)
+    if turn is not None:
+        pixels = pixels.transpose(turn)
+    pixels.info = {}
+    return pixels
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(
+        f"{name} is larger than the limit of {MAX_PIXELS // 1_000_000} megapixels "
+        f"or {MAX_SIDE:,} pixels a side."
+    )
+
+
+def _first_bytes(source: Path | IO[bytes]) -> bytes:
+    if isinstance(source, Path):
+        with source.open("rb") as file:
+            return file.read(HEADER_BYTES)
+    source.seek(0)
+    return source.read(HEADER_BYTES)
+
+
+def _webp_size(start: bytes) -> tuple[int, int]:
+    """Pillow sets aside memory for a WebP's canvas before it tells its size."""
+    first_byte, bits, skip = WEBP_SIZES.get(start[8:16], (0, 0, 0))
+    packed, largest = int.from_bytes(start[first_byte:], "little"), 2**bits - 1
+    return packed & largest, packed >> skip & largest
+
+
+def _why_unidentified(start: bytes, name: str) -> str:
+    if not start:
+        return f"{name} is empty."
+    if start.startswith(SIGNATURES) or start[4:11] == b"ftyphei":
+        return f"{name} is damaged or cut off, or an unusual kind of its format."
+    return f"{name} is not a JPEG, PNG, BMP, TIFF, WebP or HEIC image."
+
+
+def _is_plain(image: Image.Image, content: bytes) -> bool:
+    if image.format == "PNG":
+        # Browsers obey these chunks and decoders do not. Byte 24 is the bit depth.
+        header = content[: content.find(b"IDAT")]
+        if content[24] != 8 or any(chunk in header for chunk in (b"gAMA", b"cHRM", b"cICP", b"acTL")):
+            return False
+    return (
+        image.format in {"JPEG", "PNG"}
+        and image.mode in {"RGB", "L"}
+        and image.getexif().get(ExifTags.Base.Orientation, 1) == 1
+        and "mp" not in image.info  # a phone's gain map, with which an HDR screen brightens the picture
+        and not image.has_transparency_data
+        and not has_own_colours(image)
+    )
+
+
+def _raw_mode(tile: ImageFile._Tile) -> str:
+    return str(tile.args[0] if isinstance(tile.args, tuple) else tile.args)
+
+
+def _low_bytes(source: Path | IO[bytes]) -> np.ndarray:
+    """Pillow keeps only the high byte of 16-bit colour. Told the other byte order, it keeps the low one."""
+
+    def swapped(tile: Any) -> ImageFile._Tile:
+        mode = _raw_mode(tile)
+        mode = mode[:-1] + ("L" if mode.endswith("B") else "B")
+        return tile._replace(args=(mode, *tile.args[1:]) if isinstance(tile.args, tuple) else mode)
+
+    image = Image.open(source, formats=FORMATS)
+    image.tile = [swapped(tile) for tile in image.tile]
+    return np.asarray(image)
