@@ -132,11 +132,9 @@ def _webp_size(start: bytes) -> tuple[int, int]:
 
 
 def _why_unidentified(start: bytes, name: str) -> str:
-    if not start:
-        return f"{name} is empty."
     if start.startswith(SIGNATURES) or start[4:11] == b"ftyphei":
         return f"{name} is damaged or cut off, or an unusual kind of its format."
-    return f"{name} is not a JPEG, PNG, BMP, TIFF, WebP or HEIC image."
+    return f"{name} is not a JPEG, PNG, BMP, TIFF, WebP or HEIC image{'' if start else ': it is empty'}."
 
 
 def _is_plain(image: Image.Image, content: bytes) -> bool:

@@ -182,7 +182,7 @@ def test_a_cut_off_file_is_refused(kind, kept):
 
 @pytest.mark.parametrize("content", [b"", b"<svg/>", saved(NOISE, "GIF")], ids=["empty", "svg", "gif"])
 def test_other_files_are_refused(content):
-    with pytest.raises(InputError, match=r"pen\.img is (not a JPEG|empty)"):
+    with pytest.raises(InputError, match=r"pen\.img is not a JPEG"):
         read(content)
 
 
