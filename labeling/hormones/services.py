@@ -1,20 +1,26 @@
-from dataclasses import asdict, dataclass
-from datetime import date, datetime, time
+"""Single results: one sample's entry, a correction, a withdrawal."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from labeling import events
 from labeling.accounts.models import Farm, Member
 from labeling.accounts.roles import Action
 from labeling.errors import RefusedError
 from labeling.herd.models import Pig
 from labeling.history.services import record
+from labeling.hormones.changes import results_changed
+from labeling.hormones.entries import Entry, Outcome, Step
 from labeling.hormones.models import LabResult
-from labeling.hormones.units import Measurement, read_measurement
-from labeling.times import check_year
+from labeling.hormones.planning import apply_plan, plan_entries
+
+
+class QueriedError(RefusedError):
+    """A value suggests the wrong unit. Sent again as confirmed, it is taken."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,10 @@ class Reading:
     analyte: str
     value: str
     unit: str
+    well: int | None = None
+    limit: str = ""
+    cut: str = ""
+    confirmed: bool = False
 
 
 def standing_results(farm: Farm) -> QuerySet[LabResult]:
@@ -30,54 +40,54 @@ def standing_results(farm: Farm) -> QuerySet[LabResult]:
 
 @transaction.atomic
 def record_draw(
-    member: Member, pig: Pig, *, drawn: datetime | date, readings: list[Reading], assay: str = ""
+    member: Member,
+    pig: Pig,
+    *,
+    drawn: datetime | date,
+    readings: list[Reading],
+    assay: str = "",
+    lab: str = "",
+    method: str = "",
+    specimen: str = "",
+    reason: str = "",
 ) -> list[LabResult]:
-    """Store the results of one blood sample, all or none. `drawn` is a date when the time is not known."""
+    """Store the results of one blood sample, all or none. `drawn` is a date when the time is not known.
+    A value that differs from the one on record corrects it, given a reason."""
     member.require(Action.ENTER_RESULTS, pig)
-    if not readings:
-        raise RefusedError(_("Enter at least one result."))
-    check_year(drawn, "date")
-    if isinstance(drawn, datetime):
-        drawn_at, in_future = drawn, drawn > timezone.now()
-    else:
-        drawn_at = datetime.combine(drawn, time(12), member.farm.zone)
-        in_future = drawn > timezone.localdate(timezone=member.farm.zone)
-    if in_future:
-        raise RefusedError(_("The draw is in the future, by the clock in %s.") % member.farm.time_zone)
-
     member.farm.lock()
-    results = []
-    for reading in readings:
-        measurement = read_measurement(reading.analyte, reading.value, reading.unit)
-        result, is_new = standing_results(member.farm).get_or_create(
-            farm=member.farm,
-            pig=pig,
-            analyte=reading.analyte,
-            drawn_at=drawn_at,
-            assay=assay,
-            defaults={
-                **asdict(measurement),
-                "time_known": isinstance(drawn, datetime),
-                "reported_text": reading.value,
-                "reported_unit": reading.unit,
-                "entered_by": member.user,
-            },
+    entries = [
+        Entry(
+            *(pig.pk, reading.analyte, drawn, reading.value, reading.unit, assay, reading.well),
+            *(lab, method, specimen, reading.limit, reading.cut),
+            confirmed=reading.confirmed,
         )
-        if is_new:
-            record(member, "result.entered", result)
-        elif Measurement(result.comparator, result.value, result.unit) != measurement:
-            message = _("%(analyte)s for this draw is already on record as %(value)s. Withdraw that first.")
-            raise RefusedError(
-                message % {"analyte": result.analyte, "value": result.reported}, result.analyte
-            )
-        results.append(result)
-    events.publish(member.farm_id, "results", pig=pig.pk)
-    return results
+        for reading in readings
+    ]
+    plan = plan_entries(member, entries, revive=True)
+    if plan.counts[Outcome.BLANK] == len(entries):
+        raise RefusedError(_("Enter at least one result."))
+    for step in plan.steps:
+        _insist_on(step, reason)
+    apply_plan(member, plan, reason=reason)
+    return list(LabResult.objects.filter(pk__in=[step.result_id for step in plan.steps]).order_by("pk"))
+
+
+def _insist_on(step: Step, reason: str) -> None:
+    analyte = step.entry.analyte
+    if step.outcome == Outcome.REFUSED:
+        raise RefusedError(step.message, analyte)
+    if step.outcome == Outcome.QUERIED:
+        raise QueriedError(step.message, analyte)
+    if step.outcome == Outcome.CHANGED and not reason.strip():
+        message = _("%(analyte)s for this draw is already on record as %(value)s. Give a reason to correct it.")
+        raise RefusedError(message % {"analyte": analyte, "value": step.was}, "reason")
 
 
 @transaction.atomic
 def withdraw_result(member: Member, result: LabResult) -> None:
     member.require(Action.ENTER_RESULTS, result)
-    if standing_results(member.farm).filter(pk=result.pk).update(withdrawn_at=timezone.now()):
+    member.farm.lock()
+    withdrawal = {"withdrawal": LabResult.Withdrawal.WRONG, "withdrawn_by": member.user}
+    if standing_results(member.farm).filter(pk=result.pk).update(withdrawn_at=timezone.now(), **withdrawal):
         record(member, "result.withdrawn", result)
-        events.publish(member.farm_id, "results", pig=result.pig_id)
+        results_changed(member.farm_id, {result.pig_id})
