@@ -36,7 +36,9 @@ def match_steps(farm: Farm, steps: list[Step], *, revive: bool) -> None:
         step.result_id = step.replaces_id = None
         day = step.entry.pig_id, step.entry.analyte, step.assay, step.drawn_at.astimezone(zone).date()
         days[day][step.drawn_at].append(step)
-    stored = _on_record(farm, [moment for draws in days.values() for moment in draws], {day[0] for day in days})
+    stored = _on_record(
+        farm, [moment for draws in days.values() for moment in draws], {day[0] for day in days}
+    )
     for day, draws in days.items():
         of_day = stored.get(day, [])
         for moment, sample in draws.items():
@@ -56,7 +58,9 @@ def _on_record(farm: Farm, moments: list[datetime], pig_ids: set[int]) -> dict[D
         *("reported_unit", "withdrawn_at", "comparator", "value", "unit", "qualitative"),
     )
     stored = defaultdict(list)
-    for pig, analyte, assay, pk, at, time_known, well, text, unit, withdrawn_at, *value in rows.order_by("pk"):
+    for pig, analyte, assay, pk, at, time_known, well, text, unit, withdrawn_at, *value in rows.order_by(
+        "pk"
+    ):
         row = Stored(pk, at, time_known, well, Measurement(*value), as_reported(text, unit), not withdrawn_at)
         stored[pig, analyte, assay, at.astimezone(zone).date()].append(row)
     return stored
@@ -65,7 +69,9 @@ def _on_record(farm: Farm, moments: list[datetime], pig_ids: set[int]) -> dict[D
 def _match_day(sample: list[Step], of_day: list[Stored], sent: dict[datetime, list[Step]]) -> bool:
     """The same values on the same day, once with a time and once without, are one sample."""
     has_time = sample[0].time_known
-    twins = [row for row in of_day if row.standing and row.time_known != has_time and row.drawn_at not in sent]
+    twins = [
+        row for row in of_day if row.standing and row.time_known != has_time and row.drawn_at not in sent
+    ]
     values = {step.measurement for step in sample}
     if len({row.drawn_at for row in twins}) != 1 or {row.measurement for row in twins} != values:
         return False

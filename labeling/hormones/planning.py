@@ -104,7 +104,9 @@ def _query_units(steps: list[Step]) -> None:
         if step.writes and not step.entry.confirmed and step.measurement
         if (query := unit_query(step.entry.analyte, step.measurement))
     ]
-    is_pregnant = _pregnancies({step.entry.pig_id for step, _query in doubtful if step.entry.analyte == Analyte.E2})
+    is_pregnant = _pregnancies(
+        {step.entry.pig_id for step, _query in doubtful if step.entry.analyte == Analyte.E2}
+    )
     for step, query in doubtful:
         if not (step.entry.analyte == Analyte.E2 and is_pregnant(step.entry.pig_id, step.drawn_at)):
             step.outcome, step.message = Outcome.QUERIED, query

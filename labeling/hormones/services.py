@@ -79,7 +79,9 @@ def _insist_on(step: Step, reason: str) -> None:
     if step.outcome == Outcome.QUERIED:
         raise QueriedError(step.message, analyte)
     if step.outcome == Outcome.CHANGED and not reason.strip():
-        message = _("%(analyte)s for this draw is already on record as %(value)s. Give a reason to correct it.")
+        message = _(
+            "%(analyte)s for this draw is already on record as %(value)s. Give a reason to correct it."
+        )
         raise RefusedError(message % {"analyte": analyte, "value": step.was}, "reason")
 
 

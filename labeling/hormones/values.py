@@ -23,7 +23,9 @@ _PLAIN = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~"))} | str.
 _VALUE = re.compile(r"(?:([<>])=?|=)?\s*([.,]?[0-9][0-9.,]*)(e[-+]?[0-9]{1,2})?\s*(.*)")
 # Words are compared without their spaces and full stops.
 _NOTHING = {"", "-", "--", "/", "na", "n/a", "#n/a"}
-_NOT_MEASURED = re.compile(r"qns|quantitynotsufficient|insufficient(sample)?|ha?emoly([sz]ed|sis)|溶血|量不足")
+_NOT_MEASURED = re.compile(
+    r"qns|quantitynotsufficient|insufficient(sample)?|ha?emoly([sz]ed|sis)|溶血|量不足"
+)
 _BELOW_LIMIT = re.compile(r"n/?d|notdetect(ed|able)|undetectable|bl[qd]|bql|bdl|[<b](l?lo[qd]|dl)|未检出")
 _KIT_WORDS = {"low": "<", "低": "<", "high": ">", "高": ">"}
 
@@ -93,7 +95,7 @@ def unit_query(analyte: str, measurement: Measurement, *, pregnant: bool = False
     if not highest or (measurement.value or 0) <= highest or (pregnant and analyte == Analyte.E2):
         return ""
     message = (
-        _("%(value)s %(unit)s of E2 is above %(highest)d, which is rare unless she is pregnant. Is the unit right?")
+        _("%(value)s %(unit)s of E2 is above %(highest)d, rare unless she is pregnant. Is the unit right?")
         if analyte == Analyte.E2
         else _("%(value)s %(unit)s of %(analyte)s is above %(highest)d, which is rare. Is the unit right?")
     )

@@ -21,6 +21,69 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
+            model_name="labresult",
+            name="lab",
+            field=models.CharField(blank=True, default="", max_length=100),
+        ),
+        migrations.AddField(
+            model_name="labresult",
+            name="method",
+            field=models.CharField(blank=True, default="", max_length=60),
+        ),
+        migrations.AddField(
+            model_name="labresult",
+            name="qualitative",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="labresult",
+            name="reason",
+            field=models.CharField(blank=True, default="", max_length=200),
+        ),
+        migrations.AddField(
+            model_name="labresult",
+            name="replaces",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="replacements",
+                to="labeling.labresult",
+            ),
+        ),
+        migrations.AddField(
+            model_name="labresult",
+            name="specimen",
+            field=models.CharField(
+                blank=True, choices=[("serum", "Serum"), ("plasma", "Plasma")], default="", max_length=10
+            ),
+        ),
+        migrations.AddField(
+            model_name="labresult",
+            name="well",
+            field=models.PositiveSmallIntegerField(default=1),
+        ),
+        migrations.AddField(
+            model_name="labresult",
+            name="withdrawal",
+            field=models.CharField(
+                blank=True,
+                choices=[("wrong", "Withdrawn"), ("corrected", "Corrected"), ("undone", "Import undone")],
+                default="",
+                max_length=10,
+            ),
+        ),
+        migrations.AddField(
+            model_name="labresult",
+            name="withdrawn_by",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="pig",
             name="merged_into",
             field=models.ForeignKey(
@@ -81,6 +144,16 @@ class Migration(migrations.Migration):
                 ],
                 max_length=20,
             ),
+        ),
+        migrations.AlterField(
+            model_name="labresult",
+            name="reported_text",
+            field=models.CharField(max_length=40),
+        ),
+        migrations.AlterField(
+            model_name="labresult",
+            name="reported_unit",
+            field=models.CharField(max_length=40),
         ),
         migrations.AlterField(
             model_name="labresult",
@@ -174,6 +247,41 @@ class Migration(migrations.Migration):
                 related_name="pigs",
                 to="labeling.tableimport",
             ),
+        ),
+        migrations.CreateModel(
+            name="ResultsSeen",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                (
+                    "farm",
+                    models.ForeignKey(
+                        editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+                    ),
+                ),
+                (
+                    "pig",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="labeling.pig"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("user", "pig"), name="one_first_sight")],
+            },
         ),
         migrations.CreateModel(
             name="HerdEvent",
