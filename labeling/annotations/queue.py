@@ -38,12 +38,17 @@ def take_frames_to_label(
     """Frames that were sent back come first, then unfinished ones, second readings, and the oldest."""
     member.require(Action.LABEL)
     frames = frames_of_task(member, task, among).exclude(pk__in=exclude)
-    taken = hold_frames(member, frames.filter(state=Frame.State.RETURNED), count)
-    taken += hold_frames(member, frames.filter(state=Frame.State.STARTED), count - len(taken))
-    again = hold_frames(member, frames_to_read_again(member, frames), count - len(taken))
-    begin_readings(member, again, until=timezone.now() + HOLD_FOR)
-    taken += again
-    return taken + hold_frames(member, frames.filter(state=Frame.State.WAITING), count - len(taken))
+    taken: list[int] = []
+    for state in (Frame.State.RETURNED, Frame.State.STARTED):
+        if len(taken) < count:
+            taken += hold_frames(member, frames.filter(state=state), count - len(taken))
+    if len(taken) < count:
+        again = hold_frames(member, frames_to_read_again(member, frames), count - len(taken))
+        begin_readings(member, again, until=timezone.now() + HOLD_FOR)
+        taken += again
+    if len(taken) < count:
+        taken += hold_frames(member, frames.filter(state=Frame.State.WAITING), count - len(taken))
+    return taken
 
 
 @transaction.atomic
@@ -73,14 +78,7 @@ def note_presence(member: Member, frame: Frame) -> list[str]:
     member.require(Action.VIEW, frame)
     now = timezone.now()
     if member.may[Action.LABEL]:
-        hold_frames(member, Frame.objects.filter(pk=frame.pk, state__in=Frame.TO_LABEL), 1)
-        # Also those that the editor has loaded ahead: one crowded pen can take longer than a hold lasts.
-        running_out = {"farm": member.farm, "held_until__range": (now, now + HOLD_FOR)}
-        ahead = Frame.objects.filter(held_by=member.user, state__in=Frame.TO_LABEL, **running_out)
-        Frame.objects.filter(pk__in=ahead.select_for_update(skip_locked=True, no_key=True)).update(
-            held_until=now + HOLD_FOR
-        )
-        readings_under_way().filter(reader=member.user, **running_out).update(held_until=now + HOLD_FOR)
+        _renew_holds(member, frame)
     Presence.objects.bulk_create(
         [Presence(member=member, frame=frame, seen_at=now)],
         update_conflicts=True,
@@ -89,3 +87,16 @@ def note_presence(member: Member, frame: Frame) -> list[str]:
     )
     others = Presence.objects.filter(frame=frame, seen_at__gt=now - PRESENT_FOR).exclude(member=member)
     return sorted(others.values_list("member__user__name", flat=True))
+
+
+def _renew_holds(member: Member, frame: Frame) -> None:
+    """Also on the frames that the editor has loaded ahead: one crowded pen can outlast a hold."""
+    now = timezone.now()
+    until = now + HOLD_FOR
+    running_out = Q(held_until__range=(now, until))
+    frames = Frame.objects.filter(farm=member.farm, state__in=Frame.TO_LABEL).exclude(held_until__gt=until)
+    own = free_for(member, frames).filter(Q(pk=frame.pk) | Q(running_out, held_by=member.user))
+    Frame.objects.filter(pk__in=own.select_for_update(skip_locked=True, no_key=True)).update(
+        held_by=member.user, held_until=until
+    )
+    readings_under_way().filter(running_out, farm=member.farm, reader=member.user).update(held_until=until)

@@ -5,11 +5,13 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from labeling import events
-from labeling.accounts.models import Member
+from labeling.accounts.models import Member, User
 from labeling.accounts.roles import Action
 from labeling.annotations.models import Revision, SecondReading
+from labeling.errors import RefusedError
 from labeling.footage.models import Frame
 from labeling.history.services import record
 
@@ -59,15 +61,35 @@ def advance_reading(frame: Frame, reading: SecondReading, revision: Revision) ->
     reading.held_until = timezone.now() + DRAFT_KEPT_FOR
     reading.save(update_fields=["head", "finished", "held_until"])
     if reading.finished:
-        frame.wants_second_reading, frame.held_by, frame.held_until = False, None, None
+        # A late save must not uncover the label to whoever took the reading over.
+        frame.wants_second_reading = readings_under_way().filter(frame=frame).exists()
+        frame.held_by, frame.held_until = None, None
         frame.save(update_fields=["wants_second_reading", "held_by", "held_until"])
         events.publish(frame.farm_id, "frames")
 
 
+def _blind_readings(user: User) -> QuerySet[SecondReading]:
+    """Lapsed ones too: their reader may come back to them."""
+    return SecondReading.objects.filter(reader=user, finished=False, frame__wants_second_reading=True)
+
+
 def blind_reading(member: Member, frame: Frame) -> SecondReading | None:
     """The second reading that the member is in the middle of, and so may not see the first."""
-    own = readings_under_way().filter(frame=frame, reader=member.user)
-    return own.first() if frame.wants_second_reading else None
+    return _blind_readings(member.user).filter(frame=frame).first() if frame.wants_second_reading else None
+
+
+def frames_hidden_from(user: User) -> QuerySet[SecondReading, dict[str, int]]:
+    """A subquery of the frames on which this person must be shown nobody's opinion, nor a model's."""
+    return _blind_readings(user).values("frame")  # type: ignore[return-value]
+
+
+def require_no_blind_reading(member: Member, task: str) -> None:
+    """For what holds all of a task's labels, such as an export."""
+    if reading := _blind_readings(member.user).filter(farm=member.farm, frame__task=task).first():
+        raise RefusedError(
+            _("This would show you the first label of %s. Finish your second reading of that frame first.")
+            % reading.frame.name
+        )
 
 
 def revisions_seen_by(member: Member, frame: Frame) -> QuerySet[Revision]:

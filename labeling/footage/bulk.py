@@ -1,8 +1,7 @@
 """Doing one thing to many frames. Each frame is a transaction of its own, so nobody is kept waiting."""
 
-from collections.abc import Callable
 from datetime import datetime
-from functools import partial
+from typing import Any
 
 from django.db import models
 from django.db.models import QuerySet
@@ -48,15 +47,13 @@ def apply_to_frames(
     frames = Frame.objects.filter(pk__in=chosen)
     if action == BulkAction.REMOVE:
         return remove_untouched(member, frames)
-    operations: dict[str, Callable[[Member, Frame], object]] = {
-        BulkAction.SECOND_READING: ask_for_second_reading,
-        BulkAction.CLEAR_FLAG: clear_flag,
-    }
-    details = {"pig": pig, "camera": camera, "taken_at": taken_at}
-    if action in details:
-        if details[action] is None:
-            raise RefusedError(str(_("Say what to set it to.")), action)
-        operations[action] = partial(correct_frame, **{action: details[action]})  # type: ignore[arg-type]
+    if action == BulkAction.SECOND_READING:
+        return sum(ask_for_second_reading(member, frame) for frame in frames)
+    if action == BulkAction.CLEAR_FLAG:
+        return sum(clear_flag(member, frame) for frame in frames)
+    value: Any = {"pig": pig, "camera": camera, "taken_at": taken_at}[action]
+    if value is None:
+        raise RefusedError(str(_("Say what to set it to.")), action)
     if action == BulkAction.SET_PIG:
         frames = frames.filter(task=Task.EYES)
-    return sum(bool(operations[action](member, frame)) for frame in frames)
+    return sum(bool(correct_frame(member, frame, **{action: value})) for frame in frames)

@@ -1,16 +1,20 @@
 """The three opinions on one pig, along time: hormones, people's labels and models' predictions."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db.models import QuerySet
 
+from labeling.accounts.models import Member
 from labeling.annotations.models import LabelledObject, PredictedObject
+from labeling.annotations.second_readings import frames_hidden_from
 from labeling.footage.models import Frame
 from labeling.herd.models import Pig
 from labeling.hormones.models import LabResult
 from labeling.hormones.services import standing_results
 
 EARLIER_EYES = 8
+
+Found = TypeVar("Found", LabelledObject, PredictedObject)
 
 
 def results_of(pig: Pig) -> QuerySet[LabResult]:
@@ -31,6 +35,11 @@ def predictions_of(pig: Pig) -> QuerySet[PredictedObject]:
     )
 
 
+def seen_by(member: Member, objects: QuerySet[Found]) -> QuerySet[Found]:
+    """Labels and predictions pass through this on their way to a person, who may be reading blind."""
+    return objects.exclude(frame__in=frames_hidden_from(member.user))
+
+
 def frames_of(pig: Pig) -> QuerySet[Frame]:
     return Frame.objects.filter(pk__in=frame_ids_of(pig.pk))
 
@@ -41,9 +50,9 @@ def frame_ids_of(pig_id: int) -> QuerySet[Any]:
     return named.union(Frame.objects.filter(pig=pig_id).values("pk"))
 
 
-def earlier_eyes(frame: Frame) -> QuerySet[LabelledObject]:
+def earlier_eyes(member: Member, frame: Frame) -> QuerySet[LabelledObject]:
     """Her labelled eyes before this frame, the latest first."""
     if frame.pig is None or frame.taken_at is None:
         return LabelledObject.objects.none()
     earlier = labels_of(frame.pig).filter(frame__task=frame.task, frame__taken_at__lt=frame.taken_at)
-    return earlier.reverse()[:EARLIER_EYES]
+    return seen_by(member, earlier).reverse()[:EARLIER_EYES]

@@ -167,3 +167,11 @@ def test_an_autosave_does_not_clear_a_flag(api, admin):
     api("post", f"frames/{frame.pk}/flag/", {"comment": "Whose?"})
     save(api, frame, eye(), based_on=str(first.uuid), finished=False)
     assert Frame.objects.get().flag == "Whose?"
+
+
+def test_what_remains_is_counted_when_asked_for_or_when_the_queue_runs_dry(api, admin):
+    for _ in range(3):
+        add_frame(admin.farm)
+    requests = ({}, {"recount": False}, {"recount": False, "count": 4})
+    answers = [api("post", "queue/", {"task": "eyes", **request}).json() for request in requests]
+    assert [answer["remaining"] for answer in answers] == [3, None, 3]

@@ -96,4 +96,5 @@ class FrameLabelling(FarmViewSet):
     @action(detail=True, pagination_class=None)
     def earlier(self, request: Request, **_path: Any) -> Response:
         """The same sow's labelled eyes before this frame, the latest first."""
-        return Response(LabelledSightingSerializer(earlier_eyes(self.get_object()), many=True).data)
+        eyes = earlier_eyes(self.member, self.get_object())
+        return Response(LabelledSightingSerializer(eyes, many=True).data)

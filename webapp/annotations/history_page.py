@@ -49,12 +49,15 @@ def history(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     entries = HistoryEntry.objects.filter(
         subject_type="frame", subject_id=pk, farm=member.farm, action__in=EVENTS
     )
+    is_blind = blind_reading(member, frame) is not None
+    if is_blind:  # a flag's comment is often an opinion
+        entries = entries.filter(actor=member.user)
     context = {
         "frame": frame,
         "page": page,
         "rows": [(revision, describe_changes(revision)) for revision in page],
         "shown": shown,
-        "may_restore": member.may[Action.LABEL] and not blind_reading(member, frame),
+        "may_restore": member.may[Action.LABEL] and not is_blind,
         "figures": [_figure(shape, frame) for shape in shown.shapes] if shown else [],
         "events": [
             (entry, _describe(entry)) for entry in entries.select_related("actor").order_by("-pk")[:50]

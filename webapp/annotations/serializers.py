@@ -119,6 +119,9 @@ class QueueRequestSerializer(serializers.Serializer):
     filters = serializers.DictField(
         child=serializers.CharField(allow_blank=True), default=dict, help_text="As for listing frames."
     )
+    recount = serializers.BooleanField(
+        default=True, help_text="If false, what remains is counted only once the queue runs dry."
+    )
 
 
 class FlagSerializer(serializers.Serializer):

@@ -73,7 +73,7 @@ def bulk(request: HttpRequest, member: Member) -> None:
 
 
 def _chosen(request: HttpRequest, member: Member) -> FrameFilter:
-    chosen = FrameFilter(request.GET, Frame.objects.filter(farm=member.farm))
+    chosen = FrameFilter(request.GET, Frame.objects.filter(farm=member.farm), request=request)
     chosen.form.label_suffix = ""
     return chosen
 
