@@ -1,0 +1,82 @@
+"""What a column can mean, and suggesting it from the column's name."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    label: Any
+    names: str = ""  # usual names between bars, the likeliest first; case, accents and spacing do not count
+    required: bool = False
+    many: bool = False  # several columns may hold it
+    recognises: Callable[[str], bool] | None = None  # for names that no list can cover
+
+    def rank(self, column_name: str) -> int | None:
+        """Lower is likelier. None if the name does not suggest this field."""
+        # A name may come with a remark or in two languages: "Date (dd/mm/yyyy)", "耳号 Ear tag".
+        bare = re.sub(r"[(\[].*?[)\]]", " ", column_name)
+        spellings = [column_name, bare]
+        if re.search(_CHINESE, bare):
+            spellings += [re.sub(_CHINESE, "", bare), "".join(re.findall(_CHINESE, bare))]
+        ranks = [self._ranks[name] for name in map(squeezed, spellings) if name in self._ranks]
+        if not ranks and self.recognises and self.recognises(column_name):
+            return len(self._ranks)
+        return min(ranks, default=None)
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        names = [name for name in map(squeezed, self.names.split("|")) if name]
+        return {name: rank for rank, name in enumerate(dict.fromkeys(names))}
+
+
+_CHINESE = "[\u4e00-\u9fff]"
+
+
+def words_of(text: str) -> list[str]:
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return re.findall(rf"{_CHINESE}+|(?:(?!{_CHINESE})[^\W_])+", plain.casefold())
+
+
+def squeezed(text: str) -> str:
+    return "".join(words_of(text))
+
+
+def suggest(fields: Sequence[Field], column_names: Iterable[str]) -> dict[int, str]:
+    """The field's key for each column that has a usual name, by the column's position."""
+    matches = sorted(
+        (rank, order, position)
+        for position, name in enumerate(column_names)
+        if name and len(name) < 100
+        for order, field in enumerate(fields)
+        if (rank := field.rank(name)) is not None
+    )
+    chosen: dict[int, str] = {}
+    for _rank, order, position in matches:
+        if position not in chosen and (fields[order].many or fields[order].key not in chosen.values()):
+            chosen[position] = fields[order].key
+    return chosen
+
+
+def _pig_names() -> str:
+    animals = ["sow", "pig", "gilt", "animal", "ear tag", "tag", "visual tag", "female"]
+    numbered = [f"{animal} {word}" for animal in animals for word in ("id", "no", "nr", "number", "tag", "")]
+    return "|".join(numbered) + (
+        "|母猪耳号|母猪编号|母猪号|耳号|耳标号|耳标|猪号|猪只编号|个体号|动物编号|母猪|sau|sau nr|sauennummer"
+        "|ohrmarke|tier|tier nr|zeug|zeugnummer|oornummer|so nr|cerda|crotal|truie|porca|scrofa"
+        "|rfid|eid|electronic tag|transponder|电子耳标|subject|subject id|id|编号"
+    )
+
+
+PIG = Field("pig", _("Pig's tag"), _pig_names(), required=True)
+DATE_NAMES = (
+    "date time|date and time|timestamp|date|when|at|day|日期时间|日期|datum|datum uhrzeit|dato|fecha|data"
+)
+TIME_NAMES = "time|time of day|clock|hour|时间|时刻|uhrzeit|zeit|tijd|tid|hora|heure|ora"

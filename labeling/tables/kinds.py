@@ -1,0 +1,67 @@
+"""The kinds of table that can be imported. Upload, mapping, preview and undo are the same for all."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+from django.db import models
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext_lazy as _
+
+from labeling.accounts.models import Member
+from labeling.accounts.roles import Action
+from labeling.tables.fields import Field
+from labeling.tables.reader import Reader
+from labeling.tables.report import Line
+
+Entry = TypeVar("Entry")
+
+
+class Content(models.TextChoices):
+    RESULTS = "results", _("Lab results")
+    PIGS = "pigs", _("Pigs")
+    EVENTS = "events", _("Herd events")
+
+
+IMPORTERS = {
+    Content.RESULTS: "labeling.tables.lab.importer.ResultImporter",
+    Content.PIGS: "labeling.herd.importers.PigImporter",
+    Content.EVENTS: "labeling.herd.importers.EventImporter",
+}
+
+
+class Importer(ABC, Generic[Entry]):
+    """One is made for each pass over a file: a preview, an import or an undo."""
+
+    needs: ClassVar[Action]
+    fields: ClassVar[Sequence[Field]]
+    hint: ClassVar[Any]  # a sentence on what the file should hold
+    example: ClassVar[str]  # a few rows of CSV, offered as a template
+    batch_size: ClassVar[int] = 200
+
+    def __init__(self, member: Member, table_import: Any) -> None:
+        self.member, self.table_import = member, table_import
+
+    @abstractmethod
+    def read(self, reader: Reader) -> list[Entry]:
+        """What the rows say. The same file and answers must give the same list, whatever is on record."""
+
+    @abstractmethod
+    def preview(self, reader: Reader, entries: list[Entry]) -> Iterable[Line]:
+        """What importing would do with each entry. It may ask questions, and imports nothing."""
+
+    @abstractmethod
+    def apply(self, reader: Reader, batch: list[Entry]) -> tuple[list[Line], Any]:
+        """Import a batch, in a transaction with the farm locked. Returns what it did, and JSON for `undo`."""
+
+    @abstractmethod
+    def undo(self, receipt: Any) -> list[str]:
+        """Take a batch back, the last one first. Returns a sentence for each thing that had to stay."""
+
+    def batches(self, entries: list[Entry]) -> Iterator[list[Entry]]:
+        for start in range(0, len(entries), self.batch_size):
+            yield entries[start : start + self.batch_size]
+
+
+def importer_for(content: str) -> type[Importer[Any]]:
+    return import_string(IMPORTERS[Content(content)])
