@@ -93,6 +93,11 @@ class LabelledObject(FoundObject):
 
     shape_id = models.UUIDField()
     side = models.CharField(max_length=10)
+    origin = models.CharField(max_length=10, blank=True)  # of its class
+    disputed = models.BooleanField(default=False)  # by the hormones
+
+    class Meta:
+        indexes = [models.Index(fields=["frame"], condition=models.Q(disputed=True), name="disputed_eyes")]
 
 
 class CropVerdict(FarmOwned):
@@ -100,6 +105,7 @@ class CropVerdict(FarmOwned):
 
     predicted = models.OneToOneField(PredictedObject, models.CASCADE, related_name="verdict")
     label = models.CharField(max_length=20, blank=True)  # blank: there is no such object
+    origin = models.CharField(max_length=10, blank=True)  # of its class, if it was set for a span of time
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
 
 

@@ -10,6 +10,145 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Clip",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="CutOffVersion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("assay", models.CharField(blank=True, max_length=300)),
+                ("number", models.PositiveIntegerField()),
+                ("values", models.JSONField()),
+                ("note", models.CharField(blank=True, max_length=500)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FrameStage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("stage", models.CharField(max_length=20)),
+                (
+                    "certainty",
+                    models.CharField(
+                        choices=[
+                            ("firm", "Firm"),
+                            ("probable", "Probable"),
+                            ("unknown", "Unknown"),
+                            ("conflict", "Conflict"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="HerdEvent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("weaning", "Weaning"),
+                            ("boar-contact", "Boar contact"),
+                            ("back-pressure", "Back-pressure test"),
+                            ("insemination", "Insemination"),
+                            ("pregnancy-check", "Pregnancy check"),
+                            ("farrowing", "Farrowing"),
+                            ("treatment", "Treatment"),
+                            ("removal", "Removal"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "finding",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("standing", "Stood"),
+                            ("not-standing", "Did not stand"),
+                            ("pregnant", "Pregnant"),
+                            ("not-pregnant", "Not pregnant"),
+                            ("cysts", "Cysts suspected"),
+                            ("altrenogest", "Altrenogest"),
+                            ("induction", "eCG, hCG or GnRH"),
+                            ("other", "Other"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("time_known", models.BooleanField()),
+                ("until", models.DateTimeField(null=True)),
+                ("boar_present", models.BooleanField(default=False)),
+                ("note", models.CharField(blank=True, max_length=500)),
+                ("withdrawn_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ResultsSeen",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TableImport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.AddField(
+            model_name="cropverdict",
+            name="origin",
+            field=models.CharField(blank=True, max_length=10),
+        ),
         migrations.AddField(
             model_name="frame",
             name="clip_seconds",
@@ -19,6 +158,16 @@ class Migration(migrations.Migration):
             model_name="frame",
             name="pig_from_stall",
             field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="labelledobject",
+            name="disputed",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="labelledobject",
+            name="origin",
+            field=models.CharField(blank=True, max_length=10),
         ),
         migrations.AddField(
             model_name="labresult",
@@ -160,34 +309,25 @@ class Migration(migrations.Migration):
             name="value",
             field=models.FloatField(null=True),
         ),
-        migrations.CreateModel(
-            name="Clip",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                (
-                    "created_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "farm",
-                    models.ForeignKey(
-                        editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        migrations.AddIndex(
+            model_name="labelledobject",
+            index=models.Index(
+                condition=models.Q(("disputed", True)), fields=["frame"], name="disputed_eyes"
+            ),
+        ),
+        migrations.AddField(
+            model_name="clip",
+            name="created_by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="clip",
+            name="farm",
+            field=models.ForeignKey(
+                editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+            ),
         ),
         migrations.AddField(
             model_name="frame",
@@ -199,34 +339,105 @@ class Migration(migrations.Migration):
                 to="labeling.clip",
             ),
         ),
-        migrations.CreateModel(
-            name="TableImport",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                (
-                    "created_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "farm",
-                    models.ForeignKey(
-                        editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        migrations.AddField(
+            model_name="cutoffversion",
+            name="author",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="cutoffversion",
+            name="farm",
+            field=models.ForeignKey(
+                editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+            ),
+        ),
+        migrations.AddField(
+            model_name="framestage",
+            name="frame",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="stages",
+                to="labeling.frame",
+            ),
+        ),
+        migrations.AddField(
+            model_name="framestage",
+            name="pig",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="labeling.pig"
+            ),
+        ),
+        migrations.AddField(
+            model_name="herdevent",
+            name="entered_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="herdevent",
+            name="farm",
+            field=models.ForeignKey(
+                editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+            ),
+        ),
+        migrations.AddField(
+            model_name="herdevent",
+            name="pig",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="events", to="labeling.pig"
+            ),
+        ),
+        migrations.AddField(
+            model_name="resultsseen",
+            name="farm",
+            field=models.ForeignKey(
+                editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+            ),
+        ),
+        migrations.AddField(
+            model_name="resultsseen",
+            name="pig",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="labeling.pig"
+            ),
+        ),
+        migrations.AddField(
+            model_name="resultsseen",
+            name="user",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="tableimport",
+            name="created_by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="tableimport",
+            name="farm",
+            field=models.ForeignKey(
+                editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+            ),
+        ),
+        migrations.AddField(
+            model_name="herdevent",
+            name="table_import",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="events",
+                to="labeling.tableimport",
+            ),
         ),
         migrations.AddField(
             model_name="labresult",
@@ -248,123 +459,22 @@ class Migration(migrations.Migration):
                 to="labeling.tableimport",
             ),
         ),
-        migrations.CreateModel(
-            name="ResultsSeen",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                (
-                    "farm",
-                    models.ForeignKey(
-                        editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
-                    ),
-                ),
-                (
-                    "pig",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="labeling.pig"
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("user", "pig"), name="one_first_sight")],
-            },
+        migrations.AddConstraint(
+            model_name="cutoffversion",
+            constraint=models.UniqueConstraint(
+                fields=("farm", "assay", "number"), name="one_cut_off_version"
+            ),
         ),
-        migrations.CreateModel(
-            name="HerdEvent",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("weaning", "Weaning"),
-                            ("boar-contact", "Boar contact"),
-                            ("back-pressure", "Back-pressure test"),
-                            ("insemination", "Insemination"),
-                            ("pregnancy-check", "Pregnancy check"),
-                            ("farrowing", "Farrowing"),
-                            ("treatment", "Treatment"),
-                            ("removal", "Removal"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                (
-                    "finding",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("standing", "Stood"),
-                            ("not-standing", "Did not stand"),
-                            ("pregnant", "Pregnant"),
-                            ("not-pregnant", "Not pregnant"),
-                            ("cysts", "Cysts suspected"),
-                            ("altrenogest", "Altrenogest"),
-                            ("induction", "eCG, hCG or GnRH"),
-                            ("other", "Other"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                ("at", models.DateTimeField()),
-                ("time_known", models.BooleanField()),
-                ("until", models.DateTimeField(null=True)),
-                ("boar_present", models.BooleanField(default=False)),
-                ("note", models.CharField(blank=True, max_length=500)),
-                ("withdrawn_at", models.DateTimeField(null=True)),
-                (
-                    "entered_by",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "farm",
-                    models.ForeignKey(
-                        editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
-                    ),
-                ),
-                (
-                    "pig",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT, related_name="events", to="labeling.pig"
-                    ),
-                ),
-                (
-                    "table_import",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="events",
-                        to="labeling.tableimport",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [models.Index(fields=["pig", "at"], name="event_by_pig")],
-            },
+        migrations.AddConstraint(
+            model_name="framestage",
+            constraint=models.UniqueConstraint(fields=("frame", "pig"), name="one_stage_per_frame_and_pig"),
+        ),
+        migrations.AddConstraint(
+            model_name="resultsseen",
+            constraint=models.UniqueConstraint(fields=("user", "pig"), name="one_first_sight"),
+        ),
+        migrations.AddIndex(
+            model_name="herdevent",
+            index=models.Index(fields=["pig", "at"], name="event_by_pig"),
         ),
     ]
