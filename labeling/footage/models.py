@@ -92,6 +92,7 @@ class Frame(FarmOwned):
         EXIF = "exif", _("From the photo")
         FILE_NAME = "file-name", _("From the file's name")
         CONTAINER = "container", _("From the video file")
+        CLIP = "clip", _("Entered for its video")
         TABLE = "table", _("From an imported table")
         USER = "user", _("Entered by a person")
         SIMULATED = "simulated", _("Simulated")
@@ -116,6 +117,9 @@ class Frame(FarmOwned):
     pig_from_stall = models.BooleanField(default=False)  # by the herd's records, where nobody named her
     taken_at = models.DateTimeField(null=True)
     time_origin = models.CharField(max_length=10, choices=TimeOrigin, blank=True)
+    clock_reading = models.CharField(max_length=32, blank=True)  # what the camera's clock said, in ISO form
+    region = models.JSONField(null=True)  # a video's frame: the part of the camera's picture, as shares of it
+    clock_mask = models.JSONField(null=True)  # the box that is blacked out on reading, in pixels
 
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     # The latest revision, and the finished one that training and exports use.

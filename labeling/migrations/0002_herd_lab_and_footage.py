@@ -156,8 +156,23 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="frame",
+            name="clock_mask",
+            field=models.JSONField(null=True),
+        ),
+        migrations.AddField(
+            model_name="frame",
+            name="clock_reading",
+            field=models.CharField(blank=True, max_length=32),
+        ),
+        migrations.AddField(
+            model_name="frame",
             name="pig_from_stall",
             field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="frame",
+            name="region",
+            field=models.JSONField(null=True),
         ),
         migrations.AddField(
             model_name="labelledobject",
@@ -258,6 +273,7 @@ class Migration(migrations.Migration):
                     ("exif", "From the photo"),
                     ("file-name", "From the file's name"),
                     ("container", "From the video file"),
+                    ("clip", "Entered for its video"),
                     ("table", "From an imported table"),
                     ("user", "Entered by a person"),
                     ("simulated", "Simulated"),
