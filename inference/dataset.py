@@ -1,103 +1,66 @@
-"""A folder of images with a COCO file, wherever the labelling tool put that file."""
+"""Images with labels to learn from or score on: all there, and none of their labels in doubt."""
 
-import json
-from dataclasses import dataclass
+import io
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import Image
 
-from inference.coco import MAX_FILE_BYTES, CocoFile, CocoImage, CocoObject, read_coco
-from inference.coco_paths import match_images
 from inference.errors import InputError
-from inference.images import SUFFIXES, read_image
-
-USUAL_NAME = "annotations.json"
+from inference.formats.labels import Annotation, LabelledImage
+from inference.formats.reading import read_labels, read_picture
+from inference.formats.recognition import FORMAT_NAMES
+from inference.formats.sources import Folder, Source
+from inference.images import read_image
 
 
 @dataclass(frozen=True)
 class Frame:
-    path: Path
-    labels: CocoImage
+    source: Source
+    labels: LabelledImage
 
-    def read(self) -> tuple[Image.Image, list[CocoObject]]:
-        image = read_image(self.path, self.labels.file_name)
-        return image, self.labels.objects(*image.size)
+    @property
+    def path(self) -> Path:
+        return self.source.root / (self.labels.path or "")
+
+    def read(self) -> tuple[Image.Image, list[Annotation]]:
+        picture = io.BytesIO(read_picture(self.source, self.labels))
+        return read_image(picture, self.labels.file_name), self.objects()
 
     def size(self) -> tuple[int, int]:
-        if self.labels.width and self.labels.height:
-            return self.labels.width, self.labels.height
-        return read_image(self.path, self.labels.file_name).size
+        return self.labels.width or 0, self.labels.height or 0
 
-    def objects(self) -> list[CocoObject]:
-        return self.labels.objects(*self.size())
+    def objects(self) -> list[Annotation]:
+        return self.labels.objects
 
 
 @dataclass(frozen=True)
 class Dataset:
-    coco_path: Path
-    coco: CocoFile
-    frames: list[Frame]  # those whose image was found
+    classes: dict[str, int]  # the number of objects of each
+    frames: list[Frame]
 
 
 def read_dataset(folder: Path) -> Dataset:
-    """A folder in which every listed image is present."""
-    if not folder.is_dir():
-        raise InputError(f"{folder} is not a folder." if folder.exists() else f"{folder} does not exist.")
-    dataset = find_dataset(folder)
-    if dataset is None:
-        raise InputError(f"{folder} has no COCO file, such as {USUAL_NAME}.")
-    found = {frame.labels.file_name for frame in dataset.frames}
-    missing = [image.file_name for image in dataset.coco.images if image.file_name not in found]
-    if missing:
-        others = f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
-        raise InputError(f"{dataset.coco_path} lists {missing[0]}{others}, which is not in {folder}.")
-    if not dataset.frames:
-        raise InputError(f"{dataset.coco_path} lists no images.")
-    return dataset
+    return load_dataset(Folder(folder, folder.rglob("*")), folder)
 
 
-def find_dataset(folder: Path) -> Dataset | None:
-    path = _find_coco_file(folder)
-    if path is None:
-        return None
-    coco = read_coco(path.read_bytes(), str(path))
-    matches = match_images(
-        path.relative_to(folder).as_posix(), [image.file_name for image in coco.images], list_images(folder)
-    )
-    frames = [
-        Frame(folder / matches[image.file_name], image) for image in coco.images if image.file_name in matches
-    ]
-    return Dataset(path, coco, frames)
-
-
-def list_images(folder: Path) -> list[str]:
-    return [path.relative_to(folder).as_posix() for path in _files(folder) if path.suffix.lower() in SUFFIXES]
-
-
-def _files(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
-
-
-def _find_coco_file(folder: Path) -> Path | None:
-    if (folder / USUAL_NAME).is_file():
-        return folder / USUAL_NAME
-    found = [path for path in _files(folder) if path.suffix.lower() == ".json" and _may_be_coco(path)]
-    if len(found) > 1:
-        names = ", ".join(path.relative_to(folder).as_posix() for path in found[:4])
-        raise InputError(f"{folder} has {len(found)} COCO files ({names}); name a folder that has just one.")
-    return found[0] if found else None
-
-
-def _may_be_coco(path: Path) -> bool:
-    """A damaged COCO file counts too, so that the message names its damage and not its absence."""
-    with path.open("rb") as file:
-        content = file.read(MAX_FILE_BYTES)
-    try:
-        document = json.loads(content)
-    except (ValueError, RecursionError):
-        return b'"images"' in content or b'"annotations"' in content
-    return isinstance(document, dict) and "images" in document and "annotations" in document
+def load_dataset(source: Source, name: Path, *, side: str = "train") -> Dataset:
+    """Of an export that is already split, one side is taken, so that its test images are never learnt."""
+    labelled = read_labels(source)
+    if labelled.unreadable:
+        raise InputError(labelled.unreadable[0].message)
+    images = [image for image in labelled.images if not image.predicted]
+    if not images:
+        raise InputError(f"{name} has no labelled images. Labels can be {FORMAT_NAMES}.")
+    if len(sides := {image.subset for image in images} - {""}) > 1:
+        if side not in sides:
+            raise InputError(
+                f"{name} has no {side} side, only {' and '.join(sorted(sides))}; name one of them."
+            )
+        images = [image for image in images if (image.subset or "train") == side]
+    if missing := [image for image in images if image.path is None]:
+        first, others = missing[0], f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
+        raise InputError(f"{first.label_file} lists {first.file_name}{others}, which is not in {name}.")
+    if fault := next((image.fault for image in images if image.fault), None):
+        raise InputError(fault)
+    return Dataset(replace(labelled, images=images).classes, [Frame(source, image) for image in images])

@@ -12,12 +12,12 @@ from pycocotools import mask as coco_mask
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
-from inference.coco import CocoObject
 from inference.dataset import Frame
 from inference.families import Predictor
+from inference.formats.labels import Annotation
 from inference.spec import SCORING_MIN_SCORE, Detection, Shape
 
-Objects = Sequence[Sequence[CocoObject | Detection]]  # by frame
+Objects = Sequence[Sequence[Annotation | Detection]]  # by frame
 
 
 def evaluate(predictor: Predictor, frames: list[Frame], expect: Callable[[float], None]) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def evaluate(predictor: Predictor, frames: list[Frame], expect: Callable[[float]
 
 
 def score(
-    truths: Sequence[Sequence[CocoObject]],
+    truths: Sequence[Sequence[Annotation]],
     detections: Sequence[Sequence[Detection]],
     classes: list[str],
     shape: Shape,

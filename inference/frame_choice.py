@@ -9,8 +9,8 @@ from inference.dataset import Frame
 def choose_frames(frames: list[Frame], count: int, seed: int) -> list[Frame]:
     """Spread over groups and time. Empty frames teach least, so they only make up the number."""
     generator = random.Random(seed)
-    chosen = _spread([frame for frame in frames if frame.labels.annotations], count, generator)
-    empty = [frame for frame in frames if not frame.labels.annotations]
+    chosen = _spread([frame for frame in frames if frame.labels.objects], count, generator)
+    empty = [frame for frame in frames if not frame.labels.objects]
     return chosen + _spread(empty, count - len(chosen), generator)
 
 
@@ -34,5 +34,5 @@ def _spread(frames: list[Frame], count: int, generator: random.Random) -> list[F
             start, stop = part * len(members) // share, (part + 1) * len(members) // share
             # The fullest frame teaches most, and is the least likely to hold animals that nobody labelled.
             stretch = generator.sample(members[start:stop], stop - start)
-            chosen.append(max(stretch, key=lambda frame: len(frame.labels.annotations)))
+            chosen.append(max(stretch, key=lambda frame: len(frame.labels.objects)))
     return chosen

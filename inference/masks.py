@@ -63,6 +63,20 @@ def from_polygons(polygons: Sequence[Sequence[float]], *, width: int, height: in
     return _as_text(coco_mask.merge(coco_mask.frPyObjects(rings, height, width)))
 
 
+def from_patch(pixels: np.ndarray, left: int, top: int, *, width: int, height: int) -> Rle:
+    """A mask from a small picture of it, without making a picture of the whole image."""
+    inside = pixels[max(-top, 0) : max(height - top, 0), max(-left, 0) : max(width - left, 0)]
+    edges = np.diff(inside.T.astype(bool), axis=1, prepend=False, append=False) if inside.size else inside.T
+    columns, rows = np.nonzero(edges)
+    places = (columns + min(max(left, 0), width)) * height + rows + min(max(top, 0), height)
+    runs = np.diff(places, prepend=0, append=width * height)
+    return from_runs([height, width], runs.tolist(), width=width, height=height)
+
+
+def union(parts: Sequence[Rle]) -> Rle:
+    return _as_text(coco_mask.merge(list(parts)))
+
+
 def clip_box(box: Sequence[float], *, width: int, height: int) -> Box:
     """The part of a box that lies in the image."""
     if len(box) != 4 or not all(math.isfinite(number) for number in box):

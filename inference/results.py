@@ -1,12 +1,13 @@
 """Predictions for a folder of images, in the COCO results format."""
 
-import json
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from inference.dataset import Dataset, find_dataset, list_images
 from inference.errors import InputError
+from inference.formats.reading import read_labels
+from inference.formats.sources import Folder
 from inference.spec import Detection
 
 
@@ -23,20 +24,23 @@ def list_pictures(source: Path) -> tuple[list[Picture], dict[str, Any]]:
         return [Picture(source, source.name, 1)], {}
     if not source.is_dir():
         raise InputError(f"{source} does not exist.")
-    names = list_images(source)
-    if not names:
+    folder = Folder(source, source.rglob("*"))
+    if not folder.pictures:
         raise InputError(f"{source} has no JPEG, PNG, BMP, TIFF or WebP images.")
-    dataset = find_dataset(source)
-    listed = {frame.path: frame.labels for frame in dataset.frames} if dataset else {}
-    next_id = _next_id([image.record["id"] for image in dataset.coco.images] if dataset else [])
-    pictures = []
-    for name in names:
-        if labels := listed.get(source / name):
-            pictures.append(Picture(source / name, labels.file_name, labels.record["id"]))
-        else:
-            pictures.append(Picture(source / name, name, next_id))
-            next_id += 1
-    return pictures, _category_ids(dataset) if dataset else {}
+    labelled = read_labels(folder)
+    numbered = [image for image in labelled.images if image.id is not None]
+    if len({image.label_file for image in numbered}) > 1:
+        raise InputError(
+            f"{source} has several COCO files, whose ids clash; name a folder that has just one."
+        )
+    listed = {image.path: (image.file_name, image.id) for image in numbered if image.id is not None}
+    new_ids = count(_next_id([image.id for image in numbered]))
+    pictures = [
+        Picture(source / name, *(listed.get(name) or (name, next(new_ids))))
+        for name in folder.pictures
+        if name not in labelled.not_photographs
+    ]
+    return pictures, labelled.class_ids
 
 
 def number_classes(classes: list[str], known: dict[str, Any]) -> dict[str, Any]:
@@ -55,15 +59,6 @@ def as_result(detection: Detection, picture: Picture, category_ids: dict[str, An
         "bbox": list(detection.box),
         **({"segmentation": detection.mask} if detection.mask else {}),
     }
-
-
-def _category_ids(dataset: Dataset) -> dict[str, Any]:
-    # Roboflow lists an unused parent category, at times under a real class's name: those in use win.
-    listed = json.loads(dataset.coco_path.read_bytes())["categories"]
-    used = {
-        name: record["category_id"] for image in dataset.coco.images for name, record in image.annotations
-    }
-    return {str(category["name"]).strip(): category["id"] for category in listed} | used
 
 
 def _next_id(ids: list[Any]) -> int:

@@ -15,7 +15,7 @@ SCORING_MIN_SCORE = 0.05
 
 @dataclass(frozen=True)
 class TrainingSpec:
-    train: Path  # a COCO folder
+    train: Path  # a folder or zip of images with their labels
     out: Path
     model: str = "quick"
     test: Path | None = None

@@ -1,15 +1,17 @@
-"""One training run, from COCO folders to a saved and scored model. The site and the command both call it."""
+"""One training run, from labelled images to a saved and scored model, for the site and the command."""
 
 import math
 import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 from inference.clock import RunClock
-from inference.dataset import Dataset, Frame, read_dataset
+from inference.dataset import Dataset, Frame, load_dataset
 from inference.errors import InputError
 from inference.evaluation import evaluate
 from inference.families import Lesson, find_family
+from inference.formats.sources import open_source
 from inference.frame_choice import choose_frames
 from inference.spec import Progress, Shape, TrainingResult, TrainingSpec
 
@@ -19,9 +21,11 @@ def train(spec: TrainingSpec, on_progress: Callable[[Progress], None]) -> Traini
     family = find_family(spec.model)
     _check_numbers(spec)
     clock = RunClock(spec.minutes * 60)
-    with clock.reporting(on_progress):
-        dataset = read_dataset(spec.train)
-        test = read_dataset(spec.test).frames if spec.test else []
+    with clock.reporting(on_progress), ExitStack() as sources:
+        dataset = load_dataset(sources.enter_context(open_source(spec.train)), spec.train)
+        test = []
+        if spec.test:
+            test = load_dataset(sources.enter_context(open_source(spec.test)), spec.test, side="test").frames
         lesson = _plan_lesson(spec, dataset, len(test))
         for frame in test:
             frame.read()  # a bad image or label should stop the run now, not after training
@@ -66,10 +70,10 @@ def _check_writable(folder: Path) -> None:
 
 
 def _plan_lesson(spec: TrainingSpec, dataset: Dataset, frames_to_score: int) -> Lesson:
-    if not dataset.coco.classes:
+    if not dataset.classes:
         raise InputError("None of the training frames has a labelled object, so there is nothing to learn.")
-    classes = list(dict.fromkeys(spec.classes or dataset.coco.classes))
-    if unknown := [name for name in dataset.coco.classes if name not in classes]:
+    classes = list(dict.fromkeys(spec.classes or dataset.classes))
+    if unknown := [name for name in dataset.classes if name not in classes]:
         raise InputError(
             f'The labels use the class "{unknown[0]}", which is not one of: {", ".join(classes)}.'
         )
@@ -79,7 +83,6 @@ def _plan_lesson(spec: TrainingSpec, dataset: Dataset, frames_to_score: int) -> 
 
 
 def _choose_shape(frames: list[Frame], wanted: Shape | None) -> Shape:
-    # Reading every frame's objects also brings a bad label to light before any time is spent.
     outlined = sum(item.mask is not None for frame in frames for item in frame.objects())
     if wanted == "mask" and not outlined:
         raise InputError("The labels are only boxes, so a model cannot learn masks from them.")

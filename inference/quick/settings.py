@@ -29,7 +29,7 @@ class Settings(BaseModel):
 
 
 def choose_settings(frames: list[Frame]) -> Settings:
-    labelled = [frame for frame in frames if frame.labels.annotations]
+    labelled = [frame for frame in frames if frame.labels.objects]
     sides, shares = [], []
     for frame in labelled[:: math.ceil(len(labelled) / MAX_MEASURED_FRAMES)]:
         frame_side = math.sqrt(math.prod(frame.size()))

@@ -15,9 +15,9 @@ from PIL import Image
 from torch import Tensor
 
 from inference import masks
-from inference.coco import CocoObject
 from inference.dataset import Frame
 from inference.families import Lesson
+from inference.formats.labels import Annotation
 from inference.quick import ellipses
 from inference.quick.settings import Settings
 
@@ -85,14 +85,14 @@ def _visits(frames: list[Frame], generator: random.Random) -> Iterator[Frame]:
         while True:
             yield from generator.sample(members, len(members))
 
-    empty = [frame for frame in frames if not frame.labels.annotations]
-    with_objects, without = endless([frame for frame in frames if frame.labels.annotations]), endless(empty)
+    empty = [frame for frame in frames if not frame.labels.objects]
+    with_objects, without = endless([frame for frame in frames if frame.labels.objects]), endless(empty)
     share = min(len(empty) / len(frames), 0.25)
     for visit in count():
         yield next(without if int((visit + 1) * share) > int(visit * share) else with_objects)
 
 
-def _outline(item: CocoObject, lesson: Lesson) -> _Outline:
+def _outline(item: Annotation, lesson: Lesson) -> _Outline:
     left, top = round(item.box[0]), round(item.box[1])
     width = max(round(item.box[0] + item.box[2]) - left, 1)
     height = max(round(item.box[1] + item.box[3]) - top, 1)

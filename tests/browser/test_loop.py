@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from inference.coco import CocoObject
 from inference.dataset import read_dataset
 from inference.evaluation import score
+from inference.formats.labels import Annotation
 from inference.spec import Detection
 from tests.browser import site_pages as pages
 from tests.browser.editor import EditorPage
@@ -51,7 +51,7 @@ def test_five_minutes_on_crowded_pens_give_prelabels_worth_approving(tmp_path, o
         [Detection("pig", item["score"], {}, item["box"], item["mask"]) for item in shown[frame.path.name]]
         for frame in frames
     ]
-    truths = [[CocoObject("pig", item.box, item.mask) for item in frame.objects()] for frame in frames]
+    truths = [[Annotation("pig", item.box, item.mask) for item in frame.objects()] for frame in frames]
     scores = score(truths, found, ["pig"], "mask", min_score=0)
     print(json.dumps(scores))
     assert scores["ap50"] >= 0.90

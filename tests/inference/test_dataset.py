@@ -7,10 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inference.coco import CocoImage
-from inference.dataset import Frame, read_dataset
+from inference.dataset import Frame, load_dataset, read_dataset
 from inference.errors import InputError
+from inference.formats.labels import LabelledImage
+from inference.formats.sources import open_source
 from inference.frame_choice import choose_frames
+from tests.inference.real_data import real_data
 from tests.inference.scenes import write_scenes
 
 
@@ -31,11 +33,25 @@ def test_finds_the_coco_file_whatever_it_is_called(tmp_path, coco_path, images):
     assert [len(frame.read()[1]) for frame in read_dataset(folder).frames] == [2, 2]
 
 
-def test_several_coco_files_are_named(tmp_path):
-    write_scenes(tmp_path / "train", [0])
+def test_of_a_split_export_only_the_training_side_is_learnt(tmp_path):
     write_scenes(tmp_path / "valid", [1])
-    with pytest.raises(InputError, match=r"2 COCO files \(train/annotations.json, valid/annotations.json\)"):
+    write_scenes(tmp_path / "test", [2])
+    with pytest.raises(InputError, match="no train side, only test and valid"):
         read_dataset(tmp_path)
+    write_scenes(tmp_path / "train", [0])
+    assert [frame.path.parent.name for frame in read_dataset(tmp_path).frames] == ["train"]
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [("labelimg-voc/raccoon", 5), ("roboflow-yolo/sharks", 7), ("labelme/embedded", 1)],
+)
+def test_other_tools_exports_can_be_learnt_from_a_zip(tmp_path, name, count):
+    path = Path(shutil.make_archive(tmp_path / "export", "zip", real_data("formats") / name))
+    with open_source(path) as source:
+        frames = load_dataset(source, path).frames
+        assert len(frames) == count
+        assert all(frame.read()[0].size == frame.size() and frame.objects() for frame in frames)
 
 
 def test_a_cut_off_coco_file_is_called_damaged_and_not_absent(tmp_path):
@@ -46,9 +62,7 @@ def test_a_cut_off_coco_file_is_called_damaged_and_not_absent(tmp_path):
 
 def frames_in(sizes, labelled=lambda position: True):
     return [
-        Frame(
-            Path(), CocoImage(f"{group}/{position}", 9, 9, str(group), {}, [("pig", {})] * labelled(position))
-        )
+        Frame(None, LabelledImage(f"{group}/{position}", 9, 9, ["pig"] * labelled(position), str(group)))
         for group, size in enumerate(sizes)
         for position in range(size)
     ]

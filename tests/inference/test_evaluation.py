@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from inference import masks
-from inference.coco import CocoObject
 from inference.evaluation import score
+from inference.formats.labels import Annotation
 from inference.spec import Detection
 
 CLASSES = ["tagged", "tag-lost", "cannot-tell"]
 
 
 def truth(name, x):
-    return CocoObject(name, (x, 0, 10, 10), None)
+    return Annotation(name, (x, 0, 10, 10), None)
 
 
 def found(name, x, confidence):
@@ -41,7 +41,7 @@ def test_scores_match_those_worked_out_by_hand():
 
 def test_masks_are_judged_by_their_pixels_and_not_their_boxes():
     upper, lower = masks.encode(np.triu(np.ones((10, 10)))), masks.encode(np.tril(np.ones((10, 10))))
-    truths = [[CocoObject("tagged", (0, 0, 10, 10), upper)]]
+    truths = [[Annotation("tagged", (0, 0, 10, 10), upper)]]
     for mask, expected in [(upper, 1), (lower, 0)]:
         scores = score(truths, [[Detection("tagged", 0.9, {}, (0, 0, 10, 10), mask)]], CLASSES, "mask", 0.3)
         assert (scores["iou_type"], scores["ap"]) == ("segm", pytest.approx(expected))

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
 
 from inference import images
-from inference.dataset import list_images
 from inference.errors import InputError
+from inference.formats.sources import Folder
 from inference.images import FORMATS, plain_image, read_image
 from tests.inference.real_data import real_data
 
@@ -251,5 +251,5 @@ def test_a_damaged_header_gives_a_picture_or_a_message(kind, damage):
 
 def test_reads_the_images_of_real_exports():
     folder = real_data("formats")
-    modes = [read_image(folder / name, name).mode for name in list_images(folder)]
+    modes = [read_image(folder / name, name).mode for name in Folder(folder, folder.rglob("*")).pictures]
     assert set(modes) == {"RGB"}

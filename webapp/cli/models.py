@@ -22,7 +22,7 @@ BAR_SECONDS = 0.1 if sys.stderr and sys.stderr.isatty() else 5
 @click.option("--minutes", default=5.0, show_default=True, metavar="M", help="Time for the whole run.")
 @click.option("--seed", default=0, show_default=True, metavar="S", help="Seed of every random choice.")
 @click.option("--from-scratch", is_flag=True, help="Use no pretrained weights. Learns far less.")
-@click.option("--test", type=PATH, metavar="DIR", help="A COCO folder to score the model on.")
+@click.option("--test", type=PATH, metavar="DIR", help="Labelled images to score the model on.")
 def train(
     dataset: Path,
     model: str,
@@ -33,7 +33,10 @@ def train(
     from_scratch: bool,
     test: Path | None,
 ) -> None:
-    """Train a model on DATASET, a folder of images with a COCO file.
+    """Train a model on DATASET, a folder or zip of images with their labels.
+
+    The labels may be COCO, Pascal VOC, YOLO, LabelMe, CVAT XML or Label Studio JSON. Of an export that is
+    split into train, valid and test, only train is learnt from, and only test is used by --test.
 
     The settings used, and the scores with --test, are printed as JSON.
     """

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inference.coco_paths import match_images
+from inference.formats.matching import Claim, match_pictures
 
 seeded = settings(derandomize=True, deadline=None)
 paths = st.lists(
@@ -14,6 +14,11 @@ paths = st.lists(
     unique=True,
     max_size=8,
 )
+
+
+def match_images(label_file, names, available):
+    found = match_pictures([Claim(label_file, [name]) for name in names], available)
+    return {name: path for name, path in zip(names, found, strict=True) if path}
 
 
 @pytest.mark.parametrize(
@@ -58,3 +63,22 @@ def test_no_image_is_given_twice_and_order_does_not_matter(names, available):
     found = match_images("labels.json", names, available)
     assert len(set(found.values()) & set(available)) == len(found)
     assert found == match_images("labels.json", names[::-1], available[::-1])
+
+
+@pytest.mark.parametrize(
+    ("label_file", "named_inside", "available", "expected"),
+    [
+        ("day1/labels/a.txt", [], ["day1/images/a.png", "day2/images/a.png"], "day1/images/a.png"),
+        ("labels/val/a.txt", [], ["images/train/a.jpg", "images/val/a.jpg"], "images/val/a.jpg"),
+        ("train/labels/a.txt", [], ["valid/images/a.jpg"], None),
+        ("day1/labels/a.txt", [], ["day2/images/a.jpg"], None),
+        ("xml/a.xml", [], ["photos/a.jpg"], "photos/a.jpg"),
+        ("a.b.txt", [], ["a.jpg", "a.b.jpg"], "a.b.jpg"),
+        ("a.txt", [], ["a.jpg", "a.png"], None),
+        ("a.xml", ["a.png"], ["a.jpg", "a.png"], "a.png"),
+        ("a.xml", ["stale.jpg"], ["a.jpg", "stale.jpg"], "a.jpg"),
+        ("renamed.xml", ["a.jpg"], ["a.jpg"], "a.jpg"),
+    ],
+)
+def test_a_label_file_of_one_image_goes_by_its_own_name(label_file, named_inside, available, expected):
+    assert match_pictures([Claim(label_file, named_inside, by_stem=True)], available) == [expected]
