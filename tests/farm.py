@@ -7,6 +7,7 @@ from django.core.files.base import ContentFile
 
 from inference import masks
 from labeling.accounts.models import Member, User
+from labeling.annotations.index import index_frames
 from labeling.annotations.labels import save_label
 from labeling.annotations.models import PredictedObject, Prediction
 from labeling.footage import uploads
@@ -49,6 +50,7 @@ def add_frame(farm, task="eyes", **fields):
     for name, value in {"task": task, **origin, **fields}.items():
         setattr(frame, name, value)
     frame.save()
+    index_frames([frame])
     return frame
 
 

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -110,6 +111,33 @@ def restore_revision(member: Member, old: Revision, *, based_on: UUID) -> Revisi
     _advance(frame, revision)
     record(member, "label.restored", frame, revision=old.uuid)
     return revision
+
+
+def revise_labels(member: Member, labels: list[tuple[Frame, list[Shape]]]) -> None:
+    """Replace finished labels in bulk, with the hormones in view. The caller holds the frames' locks."""
+    revisions = Revision.objects.bulk_create(
+        Revision(
+            farm_id=frame.farm_id,
+            frame=frame,
+            author_id=member.user_id,
+            based_on_id=frame.head_id,
+            finished=True,
+            shapes=shapes,
+            prediction_id=frame.label and frame.label.prediction_id,
+            hormones_visible=True,
+            prelabels_visible=bool(frame.label and frame.label.prelabels_visible),
+        )
+        for frame, shapes in labels
+    )
+    frames = [frame for frame, _shapes in labels]
+    for frame, revision in zip(frames, revisions, strict=True):
+        frame.head, frame.label, frame.review, frame.state = revision, revision, None, Frame.State.LABELLED
+    latest = Revision.objects.filter(frame=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+    Frame.objects.filter(pk__in=[frame.pk for frame in frames]).update(
+        head=latest, label=latest, review=None, state=Frame.State.LABELLED
+    )
+    index_frames(frames)
+    events.publish(member.farm_id, "frames")
 
 
 def add_first_labels(labels: list[tuple[Frame, list[Shape]]], *, source: str, author: User | None) -> None:

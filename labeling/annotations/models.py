@@ -38,7 +38,8 @@ class Prediction(FarmOwned):
     """A model's reading of a frame, which may have found nothing."""
 
     frame = models.ForeignKey(Frame, models.CASCADE, related_name="predictions")
-    model = models.ForeignKey("labeling.ModelVersion", models.RESTRICT, related_name="predictions")
+    # Null: imported from a file.
+    model = models.ForeignKey("labeling.ModelVersion", models.RESTRICT, null=True, related_name="predictions")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["frame", "model"], name="one_prediction_per_model")]

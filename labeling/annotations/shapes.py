@@ -1,7 +1,7 @@
 """What a label is made of, and the checks that every shape passes before it is stored."""
 
 import uuid
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from django.utils.translation import gettext as _
 
@@ -12,10 +12,12 @@ from labeling.annotations.models import PredictedObject, Revision
 from labeling.errors import RefusedError
 from labeling.footage.models import Frame
 from labeling.herd.models import Pig
+from labeling.staging.hours import STAGES
 from labeling.vocabulary import classes_of, shape_of
 
 MAX_SHAPES = 500
 SIDES = ("left", "right", "unknown")
+UNSEEN_ORIGINS = ("hormones", "span")  # of a class that nobody judged from the picture
 BOX_TOLERANCE = 0.5  # pixels, for rounding in the browser
 
 
@@ -30,7 +32,8 @@ class Shape(TypedDict):
     prelabel: int | None  # the predicted object that it started from
     model: int | None  # and whose prediction that was
     provenance: str  # drawn, approved, corrected, imported or simulated
-    origin: str  # where its class came from: own, prelabel, import or simulated
+    origin: str  # where its class came from: own, prelabel, hormones, span, import or simulated
+    reason: NotRequired[str]  # for going against the hormones
     touches_edge: bool
 
 
@@ -73,7 +76,7 @@ def check_shapes(
     named = {shape["pig"] for shape in sent if shape.get("pig")}
     pigs = set(Pig.objects.filter(farm=frame.farm_id, pk__in=named).values_list("pk", flat=True))
     started_from = {shape["prelabel"] for shape in sent if shape.get("prelabel")}
-    found = PredictedObject.objects.filter(frame=frame).select_related("prediction")
+    found = PredictedObject.objects.filter(frame=frame).select_related("prediction", "verdict")
     prelabels = found.in_bulk(started_from)
     before = {shape["id"]: shape for shape in earlier}
 
@@ -91,6 +94,8 @@ def check_shapes(
             message = _("Shape %(number)d cannot be saved: %(cause)s.")
             raise RefusedError(message % {"number": number, "cause": error}) from None
         _trace(shape, prelabels.get(shape["prelabel"]), before.get(shape["id"]))
+        if fields.get("from_hormones") and shape["label"] in STAGES:
+            shape["origin"] = "hormones"
         checked[shape["id"]] = shape
     return list(checked.values()), max((one.prediction_id for one in prelabels.values()), default=None)
 
@@ -111,6 +116,8 @@ def _check_shape(frame: Frame, fields: dict[str, Any]) -> Shape:
         pig=fields.get("pig"),
     )
     shape["id"], shape["prelabel"] = str(fields.get("id", shape["id"])), fields.get("prelabel")
+    if reason := fields.get("reason"):
+        shape["reason"] = reason
     if point := fields.get("tag_point"):
         if not (mask and 0 <= point[0] <= frame.width and 0 <= point[1] <= frame.height):
             raise InputError(_("only a pig has a tag point, and only inside the image"))
@@ -143,12 +150,16 @@ def _trace(shape: Shape, prelabel: PredictedObject | None, before: Shape | None)
         shape["provenance"] = "approved" if untouched else "corrected"
         shape["origin"] = "prelabel" if same_class else "own"
         shape["model"] = prelabel.prediction.model_id
+        if prelabel.is_checked and prelabel.verdict.label == shape["label"]:
+            shape["origin"] = prelabel.verdict.origin or shape["origin"]
     elif before:
         same_class = shape["label"] == before["label"]
         untouched = same_class and _same_outline(shape, before["box"], before["mask"])
         keeps_provenance = untouched or before["provenance"] == "drawn"
         shape["provenance"] = before["provenance"] if keeps_provenance else "corrected"
         shape["origin"] = before["origin"] if same_class else "own"
+    if before and before["label"] == shape["label"] and before["origin"] in UNSEEN_ORIGINS:
+        shape["origin"] = before["origin"]
 
 
 def _same_outline(shape: Shape, box: list[float], mask: Rle | None) -> bool:

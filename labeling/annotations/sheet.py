@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from labeling import events
 from labeling.accounts.models import Farm, Member
 from labeling.accounts.roles import Action
-from labeling.annotations.models import CropVerdict, PredictedObject
+from labeling.annotations.models import CropVerdict, PredictedObject, Prediction
 from labeling.annotations.queue import free_for
 from labeling.errors import RefusedError
 from labeling.footage.models import Frame
@@ -28,7 +28,9 @@ def unchecked_crops(member: Member, label: str | None) -> QuerySet[PredictedObje
 def untouched_frames(farm: Farm, task: str) -> QuerySet[Frame]:
     """Waiting frames whose pre-labels can be replaced without losing anyone's work."""
     checked = CropVerdict.objects.filter(predicted__prediction=OuterRef("prelabels"))
-    return Frame.objects.filter(~Exists(checked), farm=farm, task=task, state=Frame.State.WAITING)
+    imported = Prediction.objects.filter(pk=OuterRef("prelabels"), model=None)
+    waiting = Frame.objects.filter(farm=farm, task=task, state=Frame.State.WAITING)
+    return waiting.filter(~Exists(checked), ~Exists(imported))
 
 
 @transaction.atomic

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from labeling.accounts.roles import Action
 
-QUEUES = ("default", "embed", "predict", "train")
+QUEUES = ("default", "embed", "predict", "train", "video")
 
 
 class Kind(models.TextChoices):
@@ -21,6 +21,7 @@ class Kind(models.TextChoices):
     RESTAGE = "restage", _("Working out stages")
     PREVIEW_CLIP = "preview-clip", _("Previewing the video")
     SAMPLE_CLIP = "sample-clip", _("Taking frames from the video")
+    ALIGN_FRAMES = "align-frames", _("Correcting frames")
 
 
 @dataclass(frozen=True)
@@ -42,5 +43,6 @@ HANDLING: dict[str, Handling] = {
     Kind.IMPORT_TABLE: Handling("default", "labeling.tables.run.import_table", Action.ENTER_RESULTS),
     Kind.RESTAGE: Handling("default", "labeling.staging.run.restage_farm", Action.ENTER_RESULTS),
     Kind.PREVIEW_CLIP: Handling("default", "labeling.video.run.preview_clip", Action.UPLOAD),
-    Kind.SAMPLE_CLIP: Handling("default", "labeling.video.run.sample_clip", Action.UPLOAD),
+    Kind.SAMPLE_CLIP: Handling("video", "labeling.video.run.sample_clip", Action.UPLOAD),
+    Kind.ALIGN_FRAMES: Handling("default", "labeling.video.alignment.align_frames", Action.LABEL),
 }

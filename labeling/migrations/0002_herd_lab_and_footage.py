@@ -306,6 +306,7 @@ class Migration(migrations.Migration):
                     ("restage", "Working out stages"),
                     ("preview-clip", "Previewing the video"),
                     ("sample-clip", "Taking frames from the video"),
+                    ("align-frames", "Correcting frames"),
                 ],
                 max_length=20,
             ),
@@ -324,6 +325,16 @@ class Migration(migrations.Migration):
             model_name="labresult",
             name="value",
             field=models.FloatField(null=True),
+        ),
+        migrations.AlterField(
+            model_name="prediction",
+            name="model",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="predictions",
+                to="labeling.modelversion",
+            ),
         ),
         migrations.AddIndex(
             model_name="labelledobject",

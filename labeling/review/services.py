@@ -14,12 +14,14 @@ from labeling.accounts.roles import Action
 from labeling.annotations.index import index_frames
 from labeling.annotations.models import Revision
 from labeling.annotations.queue import Among, frames_of_task, hold_frames
-from labeling.annotations.second_readings import readings_under_way
+from labeling.annotations.second_readings import frames_hidden_from
 from labeling.errors import ConflictError, RefusedError
 from labeling.footage.frames import lock_frame
 from labeling.footage.models import Frame
 from labeling.history.services import record
 from labeling.review.models import Review
+from labeling.staging.agreement import against_hormones
+from labeling.vocabulary import Task
 
 KEPT_FOR_AUTHOR = timedelta(days=1)
 
@@ -33,8 +35,8 @@ def can_review(member: Member, label: Revision | None) -> bool:
 
 
 def frames_to_review(member: Member, task: str, among: Among = None) -> QuerySet[Frame]:
-    reading = readings_under_way().filter(reader=member.user).values("frame")
-    frames = frames_of_task(member, task, among).filter(state=Frame.State.LABELLED).exclude(pk__in=reading)
+    labelled = frames_of_task(member, task, among).filter(state=Frame.State.LABELLED)
+    frames = labelled.exclude(pk__in=frames_hidden_from(member.user))
     if member.farm.works_alone:
         return frames
     return frames.exclude(label__author=member.user, label__source=Revision.Source.EDITOR)
@@ -44,8 +46,13 @@ def frames_to_review(member: Member, task: str, among: Among = None) -> QuerySet
 def take_frames_to_review(
     member: Member, task: str, *, count: int, exclude: Collection[int] = (), among: Among = None
 ) -> list[int]:
+    """Those that go against the hormones come first."""
     member.require(Action.REVIEW)
-    return hold_frames(member, frames_to_review(member, task, among).exclude(pk__in=exclude), count)
+    frames = frames_to_review(member, task, among).exclude(pk__in=exclude)
+    held = hold_frames(member, against_hormones(frames), count) if task == Task.EYES else []
+    if len(held) < count:
+        held += hold_frames(member, frames.exclude(pk__in=held), count - len(held))
+    return held
 
 
 @transaction.atomic

@@ -8,6 +8,7 @@ from django.test import Client
 from labeling.accounts.farms import remove_member
 from labeling.accounts.tokens import create_token
 from labeling.annotations.models import Presence
+from labeling.hormones.models import ResultsSeen
 from tests.farm import add_member, eye, work
 from tests.webapp.routes import farm_addresses
 
@@ -18,7 +19,7 @@ def everything_stored():
     return [
         list(model.objects.order_by("pk").values())
         for model in apps.get_app_config("labeling").get_models()
-        if model is not Presence
+        if model not in (Presence, ResultsSeen)
     ]
 
 

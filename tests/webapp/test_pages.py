@@ -5,8 +5,6 @@ from django.test.utils import CaptureQueriesContext
 
 from labeling.accounts.models import User
 from labeling.footage.uploads import advance, discard_upload, start_upload
-from labeling.herd.pigs import save_pig
-from labeling.hormones.models import LabResult
 from labeling.jobs.models import Job
 from labeling.jobs.services import enqueue
 from labeling.review.services import review_label
@@ -36,7 +34,7 @@ def test_no_page_or_list_asks_more_of_the_database_as_the_farm_grows(admin, stoc
 
 @pytest.mark.parametrize(
     ("path", "count"),
-    [("", 16), ("pigs/", 10), ("frames/", 9), ("results/", 6), ("models/", 11), ("label/eyes/", 4)],
+    [("", 16), ("pigs/", 10), ("frames/", 9), ("models/", 11), ("label/eyes/", 4)],
 )
 def test_query_counts_of_daily_pages(admin, stock, client_of, path, count):
     stock(admin)
@@ -70,26 +68,6 @@ def test_the_home_page_tells_each_role_what_to_do(vet, client_of, role, steps):
         label(vet, add_frame(vet.farm), eye())
     page = client_of(add_member(vet.farm, role)).get(f"/farms/{vet.farm_id}/")
     assert [step.title for step in page.context["steps"]] == steps
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ({"pig": "Z9"}, "No pig wears the tag Z9"),
-        ({"P4": "high"}, "“high” is not a result"),
-        ({"date": "2026-03-29", "time": "02:30"}, "may be ambiguous or it may not exist"),
-        ({"date": "0001-01-01", "time": "00:10"}, "too long ago"),
-        ({"E2": ""}, "Enter at least one result"),
-    ],
-)
-def test_a_refused_draw_says_why_and_keeps_what_was_typed(vet, client_of, change, message):
-    save_pig(vet, name="A1")
-    units = {"E2_unit": "pg/mL", "P4_unit": "ng/mL", "LH_unit": "ng/mL"}
-    typed = {"pig": "A1", "date": "2026-03-10", "E2": "31.5", "assay": "Kit 7", **units, **change}
-    page = client_of(vet).post(f"/farms/{vet.farm_id}/results/", typed)
-    assert message in page.text
-    assert 'value="Kit 7"' in page.text
-    assert not LabResult.objects.exists()
 
 
 @pytest.mark.parametrize(

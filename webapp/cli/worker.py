@@ -18,7 +18,7 @@ from webapp.cli.site import load_site, require_current_database
     "queues",
     multiple=True,
     metavar="NAME",
-    help="default, embed, predict or train; all if not given.",
+    help="default, embed, predict, train or video; all if not given.",
 )
 @click.option("--supervised", is_flag=True, hidden=True)
 def worker(queues: tuple[str, ...], supervised: bool) -> None:

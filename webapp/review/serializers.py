@@ -3,10 +3,14 @@ from rest_framework import serializers
 from labeling.annotations.models import FoundObject
 from labeling.footage.models import Frame
 from labeling.herd.models import Pig
+from labeling.hormones.exposure import note_results_seen
 from labeling.review import timeline
 from labeling.review.models import Review
+from labeling.staging.bands import bands_of
+from labeling.staging.records import cycle_of
 from webapp.footage.links import crop_url
 from webapp.hormones.api import ResultSerializer
+from webapp.staging.serializers import BandSerializer, ChartEventSerializer
 
 
 class ReviewSerializer(serializers.ModelSerializer):
@@ -32,6 +36,7 @@ class SightingSerializer(serializers.Serializer):
 class LabelledSightingSerializer(SightingSerializer):
     state = serializers.ChoiceField(Frame.State.choices, source="frame.state")
     side = serializers.CharField()
+    origin = serializers.CharField()
 
 
 class PredictedSightingSerializer(SightingSerializer):
@@ -45,16 +50,22 @@ class HormonesSerializer(serializers.Serializer):
     time_zone = serializers.CharField()
     simulated = serializers.BooleanField()
     results = ResultSerializer(many=True)
+    bands = BandSerializer(many=True, help_text="Her stage along time. Between them it is unknown.")
+    events = ChartEventSerializer(many=True)
 
     def to_representation(self, pig: Pig) -> dict[str, object]:
+        member, cycle = self.context["member"], cycle_of(pig)
+        note_results_seen(member, [pig.pk])
         return super().to_representation(
             {
                 "pig": pig.pk,
                 "time_zone": pig.farm.time_zone,
                 "simulated": pig.farm.simulated,
                 "results": timeline.results_of(pig),
-                "labels": timeline.labels_of(pig),
-                "predictions": timeline.predictions_of(pig),
+                "bands": bands_of(cycle),
+                "events": cycle.events,
+                "labels": timeline.seen_by(member, timeline.labels_of(pig)),
+                "predictions": timeline.seen_by(member, timeline.predictions_of(pig)),
                 "undated": lambda: timeline.frames_of(pig).filter(taken_at=None).count(),
             }
         )

@@ -1,0 +1,6 @@
+from webapp.staging.api import PigStageViewSet, StagingViewSet
+
+api = [
+    ("pigs", PigStageViewSet, "pig-stage"),
+    ("staging", StagingViewSet, "staging"),
+]

@@ -1,0 +1,54 @@
+"""People's labels beside the hormones' firm stages."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, F, QuerySet
+
+from labeling.accounts.models import Farm
+from labeling.annotations.models import LabelledObject
+from labeling.annotations.shapes import UNSEEN_ORIGINS
+from labeling.footage.models import Frame
+from labeling.staging.hours import STAGES
+from labeling.staging.verdicts import Certainty
+
+
+@dataclass
+class Tally:
+    eyes: int = 0
+    agreeing: int = 0
+
+    @property
+    def share(self) -> float | None:
+        return self.agreeing / self.eyes if self.eyes else None
+
+
+@dataclass
+class Agreement:
+    hormones_hidden: Tally
+    hormones_shown: Tally
+    not_judged_here: Tally  # a pre-label's class, or an imported one
+    not_counted: int = 0  # taken from the hormones, or set for a span
+
+
+def against_hormones(frames: QuerySet[Frame]) -> QuerySet[Frame]:
+    return frames.filter(pk__in=LabelledObject.objects.filter(disputed=True).values("frame"))
+
+
+def agreement_of(farm: Farm) -> Agreement:
+    eyes = LabelledObject.objects.filter(
+        frame__farm=farm,
+        label__in=STAGES,
+        frame__stages__pig=F("pig"),
+        frame__stages__certainty=Certainty.FIRM,
+    )
+    agreement = Agreement(Tally(), Tally(), Tally())
+    groups = eyes.values_list("origin", "frame__label__hormones_visible", "disputed").annotate(Count("pk"))
+    for origin, shown, disputed, count in groups:
+        if origin in UNSEEN_ORIGINS:
+            agreement.not_counted += count
+            continue
+        judged = agreement.hormones_shown if shown else agreement.hormones_hidden
+        tally = judged if origin == "own" else agreement.not_judged_here
+        tally.eyes += count
+        tally.agreeing += 0 if disputed else count
+    return agreement
