@@ -62,7 +62,7 @@ def test_predicts_on_one_image(model, tmp_path):
     ("arguments", "message"),
     [
         ("train {0}/absent --out {0}/out", "does not exist"),
-        ("train {0}/empty --out {0}/out", "has no COCO file"),
+        ("train {0}/empty --out {0}/out", "has no labelled images"),
         ("train {0}/frames --out {0}/out --model slow", "no model called"),
         ("train {0}/frames --out {0}/out --minutes soon", "--minutes"),
         ("predict {0}/empty {0}/frames --out {0}/out", "not a model folder"),
