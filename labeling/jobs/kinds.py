@@ -18,6 +18,8 @@ class Kind(models.TextChoices):
     EMBED = "embed", _("Preparing click-to-mask")
     READ_TABLE = "read-table", _("Reading the file")
     IMPORT_TABLE = "import-table", _("Importing the file")
+    UNDO_TABLE = "undo-table", _("Undoing the import")
+    NAME_SOWS = "name-sows", _("Naming sows from their stalls")
     RESTAGE = "restage", _("Working out stages")
     PREVIEW_CLIP = "preview-clip", _("Previewing the video")
     SAMPLE_CLIP = "sample-clip", _("Taking frames from the video")
@@ -41,6 +43,8 @@ HANDLING: dict[str, Handling] = {
     Kind.EMBED: Handling("embed", "labeling.segmentation.run.embed_frames", Action.LABEL),
     Kind.READ_TABLE: Handling("default", "labeling.tables.run.read_table", Action.ENTER_RESULTS),
     Kind.IMPORT_TABLE: Handling("default", "labeling.tables.run.import_table", Action.ENTER_RESULTS),
+    Kind.UNDO_TABLE: Handling("default", "labeling.tables.run.undo_table", Action.ENTER_RESULTS),
+    Kind.NAME_SOWS: Handling("default", "labeling.herd.run.name_sows", Action.EDIT_HERD),
     Kind.RESTAGE: Handling("default", "labeling.staging.run.restage_farm", Action.ENTER_RESULTS),
     Kind.PREVIEW_CLIP: Handling("default", "labeling.video.run.preview_clip", Action.UPLOAD),
     Kind.SAMPLE_CLIP: Handling("video", "labeling.video.run.sample_clip", Action.UPLOAD),

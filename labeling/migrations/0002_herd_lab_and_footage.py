@@ -303,6 +303,8 @@ class Migration(migrations.Migration):
                     ("embed", "Preparing click-to-mask"),
                     ("read-table", "Reading the file"),
                     ("import-table", "Importing the file"),
+                    ("undo-table", "Undoing the import"),
+                    ("name-sows", "Naming sows from their stalls"),
                     ("restage", "Working out stages"),
                     ("preview-clip", "Previewing the video"),
                     ("sample-clip", "Taking frames from the video"),

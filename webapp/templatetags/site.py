@@ -26,9 +26,10 @@ def farm_url(context: RequestContext, name: str, *args: Any) -> str:
 
 @register.simple_tag(takes_context=True)
 def current(context: RequestContext, *names: str) -> str:
-    """Marks a link in the menu when one of the named pages is open."""
+    """Marks a link in the menu when one of the named pages is open. "herd.*" names all of a topic's."""
     match = context.request.resolver_match
-    return format_html('aria-current="{}"', "page") if match and match.url_name in names else ""
+    is_open = match and {match.url_name, f"{match.func.__module__.split('.')[1]}.*"}.intersection(names)
+    return format_html('aria-current="{}"', "page") if is_open else ""
 
 
 @register.simple_tag(takes_context=True)
