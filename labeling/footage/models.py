@@ -115,6 +115,7 @@ class Frame(FarmOwned):
     pen = models.ForeignKey(Pen, models.RESTRICT, null=True)  # where the camera was at the time
     pig = models.ForeignKey(Pig, models.RESTRICT, null=True, related_name="frames")  # whose eyes it shows
     pig_from_stall = models.BooleanField(default=False)  # by the herd's records, where nobody named her
+    pig_ruled_out = models.BooleanField(default=False)  # a person said that it is not the stall's sow
     taken_at = models.DateTimeField(null=True)
     time_origin = models.CharField(max_length=10, choices=TimeOrigin, blank=True)
     clock_reading = models.CharField(max_length=32, blank=True)  # what the camera's clock said, in ISO form

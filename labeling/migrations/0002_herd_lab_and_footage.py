@@ -171,6 +171,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="frame",
+            name="pig_ruled_out",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="frame",
             name="region",
             field=models.JSONField(null=True),
         ),

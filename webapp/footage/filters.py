@@ -8,6 +8,7 @@ from django_filters import rest_framework as filters
 
 from labeling.accounts.models import Farm
 from labeling.annotations.models import LabelledObject, SecondReading
+from labeling.annotations.second_readings import frames_hidden_from
 from labeling.footage.models import Frame
 from labeling.herd.models import Camera, Pig
 from labeling.review.timeline import frame_ids_of
@@ -35,6 +36,7 @@ class FrameFilter(filters.FilterSet):
     pig = IdFilter(label=_("Pig"), method="showing", widget=forms.Select)
     camera = IdFilter(label=_("Camera"), widget=forms.Select)
     upload = IdFilter(label=_("Upload"))
+    clip = IdFilter(label=_("Video"))
     since = filters.DateFilter("taken_at", "date__gte", label=_("From"), widget=typed_input("date"))
     until = filters.DateFilter("taken_at", "date__lte", label=_("To"), widget=typed_input("date"))
 
@@ -42,6 +44,7 @@ class FrameFilter(filters.FilterSet):
         return frames.filter(pk__in=frame_ids_of(pig_id))
 
     def with_class(self, frames: QuerySet[Frame], _name: str, label: str) -> QuerySet[Frame]:
+        frames = frames.exclude(pk__in=frames_hidden_from(self.request.user))
         return frames.filter(Exists(LabelledObject.objects.filter(frame=OuterRef("pk"), label=label)))
 
     def marked(self, frames: QuerySet[Frame], _name: str, mark: str) -> QuerySet[Frame]:
@@ -76,6 +79,7 @@ class FrameFilter(filters.FilterSet):
             "pig": lambda pk: Pig.objects.filter(farm=farm, pk=pk).first() or "?",
             "camera": lambda pk: Camera.objects.filter(farm=farm, pk=pk).first() or "?",
             "upload": lambda _pk: _("One upload"),
+            "clip": lambda _pk: _("One video"),
             "since": lambda day: _("from %s") % date_format(day, "j M Y"),
             "until": lambda day: _("to %s") % date_format(day, "j M Y"),
         }
