@@ -3,6 +3,8 @@
 import io
 import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -29,6 +31,7 @@ TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+SIDEWAYS = {TURNS[orientation] for orientation in range(5, 9)}
 # How the files that Pillow cannot identify would begin, were they whole.
 SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
 HEADER_BYTES = 30
@@ -70,17 +73,50 @@ def plain_image(content: bytes, name: str) -> PlainImage:
 
 def open_image(source: Path | IO[bytes], name: str) -> Image.Image:
     """Decode all of an image as it was saved, so that damage shows now and not in training."""
+    with _opened(source, name) as image:
+        # In a BMP, 16 counts the bits of a whole pixel.
+        is_deep = image.format != "BMP" and any(";16" in _raw_mode(tile) for tile in image.tile)
+        image.load()
+        _turn_of(image)
+        with suppress(*DECODING_ERRORS):  # a TIFF's is read from the file, which is about to be closed
+            image.getexif().get_ifd(ExifTags.IFD.Exif)
+        if is_deep and image.mode == "RGB":
+            image.paste(eight_bits(np.asarray(image, np.uint16) << 8 | _low_bytes(source)))
+    return image
+
+
+def upright_size(source: Path | IO[bytes], name: str) -> tuple[int, int]:
+    """From the header alone. (A PNG is decoded all the same, since its EXIF data may come last.)"""
+    with _opened(source, name) as image:
+        # Pillow reports a TIFF's size as it will be once turned.
+        is_sideways = image.format != "TIFF" and _turn_of(image) in SIDEWAYS
+        return (image.height, image.width) if is_sideways else image.size
+
+
+def check_size(width: int, height: int, name: str) -> None:
+    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
+        raise _too_large(name)
+
+
+def upright_rgb(image: Image.Image) -> Image.Image:
+    """A copy without metadata, so that nothing can turn it or correct its colours a second time."""
+    turn, pixels = _turn_of(image), to_srgb(image)
+    if turn is not None:
+        pixels = pixels.transpose(turn)
+    pixels.info = {}
+    return pixels
+
+
+@contextmanager
+def _opened(source: Path | IO[bytes], name: str) -> Iterator[ImageFile.ImageFile]:
+    """Checked against the limits. Whatever goes wrong in the block is explained too."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # about odd metadata, and sizes that are checked here
-            start = _first_bytes(source)
-            check_size(*_webp_size(start), name)
-            image = Image.open(source, formats=FORMATS)
+        start = _first_bytes(source)
+        check_size(*_webp_size(start), name)
+        # The warnings are about odd metadata, and about sizes that are checked here.
+        with warnings.catch_warnings(action="ignore"), Image.open(source, formats=FORMATS) as image:
             check_size(*image.size, name)
-            has_low_bytes = image.mode == "RGB" and any(";16" in _raw_mode(tile) for tile in image.tile)
-            image.load()
-            image.getexif().get(ExifTags.Base.Orientation)
-            if has_low_bytes and image.format != "BMP":  # where 16 counts the bits of a whole pixel
-                image.paste(eight_bits(np.asarray(image, np.uint16) << 8 | _low_bytes(source)))
+            yield image
     except Image.DecompressionBombError:
         raise _too_large(name) from None
     except MemoryError:
@@ -91,22 +127,10 @@ def open_image(source: Path | IO[bytes], name: str) -> Image.Image:
         raise InputError(_why_unidentified(start, name)) from None
     except DECODING_ERRORS as error:
         raise InputError(f"{name} is damaged or cut off ({' '.join(str(error).split())}).") from None
-    return image
 
 
-def check_size(width: int, height: int, name: str) -> None:
-    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
-        raise _too_large(name)
-
-
-def upright_rgb(image: Image.Image) -> Image.Image:
-    """A copy without metadata, so that nothing can turn it or correct its colours a second time."""
-    turn = TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
-    pixels = to_srgb(image)
-    if turn is not None:
-        pixels = pixels.transpose(turn)
-    pixels.info = {}
-    return pixels
+def _turn_of(image: Image.Image) -> Image.Transpose | None:
+    return TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
 
 
 def _too_large(name: str) -> InputError:
@@ -146,7 +170,7 @@ def _is_plain(image: Image.Image, content: bytes) -> bool:
     return (
         image.format in {"JPEG", "PNG"}
         and image.mode in {"RGB", "L"}
-        and image.getexif().get(ExifTags.Base.Orientation, 1) == 1
+        and _turn_of(image) is None
         and "mp" not in image.info  # a phone's gain map, with which an HDR screen brightens the picture
         and not image.has_transparency_data
         and not has_own_colours(image)

@@ -1,48 +1,62 @@
 """The job that writes an export."""
 
-import zipfile
-from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 
-from labeling.exchange.coco import Entry, write_coco
+from inference.errors import InputError
+from inference.formats.writing import WRITERS
+from inference.formats.writing.targets import Zip
 from labeling.exchange.models import Export
-from labeling.exchange.services import frames_to_export
-from labeling.jobs.runner import Run
-from labeling.storage import local_path, scratch_folder
-from labeling.training.groups import groups_of
-
-BATCH_SIZE = 500
+from labeling.exchange.records import Records
+from labeling.exchange.selection import picks_of
+from labeling.footage.models import Frame
+from labeling.jobs.runner import LeaseLostError, Run
+from labeling.storage import scratch_folder
 
 
 def write_export(run: Run) -> None:
-    export = Export.objects.select_related("farm").get(job=run.job)
+    export = Export.objects.select_related("farm", "dataset").get(job=run.job)
     with scratch_folder() as scratch:
-        annotations, archive = Path(scratch, "annotations.json"), Path(scratch, "export.zip")
-        images = write_coco(annotations, export.farm, export.task, _entries(run, export))
-        with zipfile.ZipFile(archive, "w", strict_timestamps=False) as contents:
-            contents.write(annotations, annotations.name, zipfile.ZIP_DEFLATED, compresslevel=1)
-            for done, (file_name, key) in enumerate(images.items() if export.with_images else []):
-                run.count(_("Packing images"), done, len(images))
-                contents.write(local_path(key), file_name)
+        archive = Path(scratch, "export.zip")
+        with closing(Zip(archive)) as target:
+            _write(run, export, target)
+        with run.writing():  # a run that has been overtaken must not replace its successor's file
+            export.size = archive.stat().st_size
         with archive.open("rb") as file:
             default_storage.save(export.key, File(file))
-    with run.finishing():
-        export.frames, export.size = len(images), default_storage.size(export.key)
-        export.save(update_fields=["frames", "size"])
+    try:
+        with run.finishing():
+            export.save(update_fields=["frames", "shapes", "size", "notices", "staged_pig_ids"])
+    except LeaseLostError:
+        if not Export.objects.filter(pk=export.pk).exists():
+            default_storage.delete(export.key)
+        raise
 
 
-def _entries(run: Run, export: Export) -> Iterator[Entry]:
-    frames = frames_to_export(export).select_related("label__author").order_by("pk")
-    total, done, last = frames.count(), 0, 0
-    # A query per batch: SQLite cannot write progress while a long read is open on the same connection.
-    while batch := list(frames.filter(pk__gt=last)[:BATCH_SIZE]):
-        run.count(_("Writing labels"), done, total)
-        for frame in batch:
-            assert frame.label is not None
-            named = (shape["pig"] for shape in frame.label.shapes)
-            yield Entry(frame, frame.label, sorted(groups_of(frame, named, export.farm.zone)))
-        done, last = done + len(batch), batch[-1].pk
+def _write(run: Run, export: Export, target: Zip) -> None:
+    picks, phase = picks_of(export), _("Writing the files")
+    if not picks:
+        raise InputError(_("None of these frames has a finished label any more."))
+    records = Records(export.farm, export.task, with_hormones=export.with_hormones)
+    header = records.header(selection=export.selection or None, dataset_version=export.dataset_id)
+    with WRITERS[export.format](target, header) as writer:
+        for frame, image in records.of(picks):
+            run.count(phase, writer.images, len(picks))
+            path = writer.add(image, frame.extension)
+            if export.with_images:
+                target.put(path, _picture(frame), compress=False)
+    export.frames, export.shapes, export.notices = writer.images, writer.objects, writer.notices
+    export.staged_pig_ids = sorted(records.staged_pig_ids)
+
+
+def _picture(frame: Frame) -> bytes:
+    try:
+        with default_storage.open(frame.image_key) as file:
+            return file.read()
+    except FileNotFoundError:
+        message = _("The picture of %s is missing from the data folder. Restore it, or export labels alone.")
+        raise InputError(message % frame.name) from None

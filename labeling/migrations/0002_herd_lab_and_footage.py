@@ -150,6 +150,61 @@ class Migration(migrations.Migration):
             field=models.CharField(blank=True, max_length=10),
         ),
         migrations.AddField(
+            model_name="export",
+            name="dataset",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="labeling.datasetversion",
+            ),
+        ),
+        migrations.AddField(
+            model_name="export",
+            name="format",
+            field=models.CharField(
+                choices=[
+                    ("coco", "COCO"),
+                    ("yolo", "YOLO boxes"),
+                    ("yolo-seg", "YOLO segments"),
+                    ("voc", "Pascal VOC"),
+                    ("csv", "CSV"),
+                ],
+                default="coco",
+                max_length=10,
+            ),
+        ),
+        migrations.AddField(
+            model_name="export",
+            name="frame_ids",
+            field=models.JSONField(null=True),
+        ),
+        migrations.AddField(
+            model_name="export",
+            name="notices",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name="export",
+            name="selection",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AddField(
+            model_name="export",
+            name="shapes",
+            field=models.PositiveIntegerField(null=True),
+        ),
+        migrations.AddField(
+            model_name="export",
+            name="staged_pig_ids",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name="export",
+            name="with_hormones",
+            field=models.BooleanField(default=True),
+        ),
+        migrations.AddField(
             model_name="frame",
             name="clip_seconds",
             field=models.FloatField(null=True),

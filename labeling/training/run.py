@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 
 from inference.child import Stopped, train_in_child
 from inference.spec import Progress, TrainingSpec
-from labeling.exchange.coco import Entry, write_coco
+from labeling.exchange.folders import lay_out_dataset
 from labeling.jobs.runner import LeaseLostError, Run
-from labeling.storage import farm_key, local_path, scratch_folder
+from labeling.storage import farm_key, scratch_folder
 from labeling.training.datasets import freeze_dataset
-from labeling.training.models import DatasetVersion, ModelVersion, Side
+from labeling.training.models import ModelVersion, Side
 from labeling.vocabulary import classes_of, shape_of
 
 
@@ -30,9 +30,10 @@ def train_model(run: Run) -> None:
         )
 
     with scratch_folder() as scratch:
+        lay_out_dataset(dataset, Path(scratch))
         spec = TrainingSpec(
-            train=_lay_out(dataset, Side.TRAIN, Path(scratch)),
-            test=_lay_out(dataset, Side.TEST, Path(scratch)) if dataset.test_frames else None,
+            train=Path(scratch, Side.TRAIN),
+            test=Path(scratch, Side.TEST) if dataset.test_frames else None,
             out=Path(scratch, "model"),
             model=job.params["family"],
             minutes=job.params["minutes"],
@@ -65,19 +66,3 @@ def train_model(run: Run) -> None:
             scores=result.scores,
             folder=folder,
         )
-
-
-def _lay_out(dataset: DatasetVersion, side: str, scratch: Path) -> Path:
-    """One side as a COCO folder, which is what `sowsight train` reads too."""
-    folder = scratch / side
-    folder.mkdir()
-    items = dataset.items.filter(side=side).select_related("frame", "revision__author")
-    entries = (
-        Entry(item.frame, item.revision, [item.group])
-        for item in items.order_by("frame__taken_at", "frame_id").iterator()
-    )
-    for file_name, key in write_coco(
-        folder / "annotations.json", dataset.farm, dataset.task, entries
-    ).items():
-        (folder / file_name).symlink_to(local_path(key))
-    return folder

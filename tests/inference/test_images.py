@@ -124,6 +124,12 @@ def test_a_phones_heic_is_turned_once_and_keeps_its_time(orientation):
     assert plain.exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] == "2026:03:10 08:00:00"
 
 
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])
+def test_the_time_survives_a_conversion(kind):
+    exif = plain_image(saved(NOISE, kind, exif=exif_with(6).tobytes()), "a").exif
+    assert exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] == "2026:03:10 08:00:00"
+
+
 PLAIN = {
     "jpeg": saved(NOISE, "JPEG", exif=exif_with(1)),
     "grey": saved(NOISE.convert("L"), "JPEG"),
@@ -170,6 +176,7 @@ def test_a_turned_picture_is_set_upright_once(kind, orientation):
     image = read(content)
     assert np.array_equal(image, ImageOps.exif_transpose(Image.open(io.BytesIO(content))))
     assert image.size == ((20, 30) if 5 <= orientation <= 8 else (30, 20))
+    assert images.upright_size(io.BytesIO(content), "pen.img") == image.size
     assert np.array_equal(images.upright_rgb(image), image)
 
 

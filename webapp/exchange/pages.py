@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -5,31 +7,72 @@ from django.utils.translation import gettext_lazy as _
 
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
+from labeling.errors import RefusedError
 from labeling.exchange.models import Export
+from labeling.exchange.selection import dataset_title, dataset_versions
 from labeling.exchange.services import delete_export, start_export
 from labeling.vocabulary import Task
 from webapp.access import farm_button, farm_page
+from webapp.exchange.filters import narrowed_by
 from webapp.forms import Form, posted, refusals_shown_on
 from webapp.paging import page_of
+
+HINTS = {
+    Export.Format.COCO: _("Keeps everything, and can be uploaded again. For MMDetection and most tools."),
+    Export.Format.YOLO: _("For Ultralytics. A mask becomes its box."),
+    Export.Format.YOLO_SEGMENTS: _("For Ultralytics; ear tags only. It cannot hold holes or separate parts."),
+    Export.Format.VOC: _("For LabelImg. A mask becomes its box."),
+    Export.Format.CSV: _("For spreadsheets and statistics: a row for each eye or pig."),
+}
 
 
 class ExportForm(Form):
     task = forms.ChoiceField(label=_("Task"), choices=Task.choices, widget=forms.RadioSelect)
     accepted_only = forms.BooleanField(label=_("Only labels that a reviewer accepted"), required=False)
     with_images = forms.BooleanField(label=_("Include the images"), required=False, initial=True)
+    with_hormones = forms.BooleanField(
+        label=_("Include the hormone stage of each eye"),
+        help_text=_("Downloading it counts as seeing those sows' results, for your blind readings."),
+        required=False,
+        initial=True,
+    )
+
+    def __init__(self, *args: Any, is_of_a_dataset: bool, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if is_of_a_dataset:
+            del self.fields["task"], self.fields["accepted_only"]
 
 
 @farm_page(Action.EXPORT)
 def exports(request: HttpRequest, member: Member) -> HttpResponse:
-    form = ExportForm(posted(request))
-    if form.is_valid():
-        with refusals_shown_on(form):
-            start_export(member, **form.cleaned_data)
-            return redirect("exports", member.farm_id)
-    earlier = Export.objects.filter(farm=member.farm).select_related("job").order_by("-pk")
-    return render(
-        request, "exchange/exports.html", {"form": form, "page": page_of(request, earlier, size=20)}
+    """The query string says what of: a `dataset`, the frame browser's filters, or else everything."""
+    versions = {str(version.pk): version for version in dataset_versions(member.farm)}
+    dataset = versions.get(request.GET.get("dataset", ""))
+    form = ExportForm(
+        posted(request), initial={"task": request.GET.get("task")}, is_of_a_dataset=bool(dataset)
     )
+    try:
+        if request.GET.get("dataset") and not dataset:
+            raise RefusedError(str(_("There is no such dataset version.")))
+        narrowing, problem = narrowed_by(request.GET, member), ""
+    except RefusedError as error:
+        narrowing, problem = {}, str(error)
+    if not problem and form.is_valid():
+        with refusals_shown_on(form):
+            chosen = request.POST.get("format", Export.Format.COCO)
+            start_export(member, format=chosen, dataset=dataset, **narrowing, **form.cleaned_data)
+            return redirect(request.get_full_path())
+    earlier = Export.objects.filter(farm=member.farm).defer(*Export.LONG_FIELDS).order_by("-pk")
+    context = {
+        "form": form,
+        "formats": HINTS.items(),
+        "versions": [(version, dataset_title(version)) for version in versions.values()],
+        "dataset": dataset,
+        "selection": narrowing.get("selection"),
+        "problem": problem,
+        "page": page_of(request, earlier.select_related("job__created_by"), size=20),
+    }
+    return render(request, "exchange/exports.html", context)
 
 
 @farm_button(Action.EXPORT)
