@@ -27,6 +27,7 @@ class Header:
 class Writer(ABC):
     """Use it in a `with` block. It writes the labels, and says where each picture belongs."""
 
+    main_file: str
     names_labels_after_pictures = False
 
     def __init__(self, target: Target, header: Header) -> None:
@@ -59,6 +60,8 @@ class Writer(ABC):
             "taken_at": image.taken_at and image.taken_at.isoformat(),
             **image.attributes,
         }
+        if image.predicted:
+            details["predicted"] = True
         if name.rpartition("/")[2] != given.name:
             details["original_name"] = image.file_name
             self.noticed[Notice.RENAMED] += 1

@@ -12,7 +12,6 @@ from inference.formats.labels import Annotation, LabelledImage
 from inference.formats.writing.base import Header, Writer
 from inference.formats.writing.targets import BLOCK_BYTES, Target
 
-FILE_NAME = "annotations.json"
 AREAS_AT_ONCE = 255  # pycocotools counts them in a byte
 
 
@@ -25,6 +24,8 @@ class _Document:
 
 class CocoWriter(Writer):
     """One file for each subset, in a folder with its pictures."""
+
+    main_file = "annotations.json"
 
     def __init__(self, target: Target, header: Header) -> None:
         super().__init__(target, header)
@@ -74,7 +75,7 @@ class CocoWriter(Writer):
                 for name, number in header.class_ids.items()
             ],
         }
-        file = self.files.enter_context(self.target.open(folder + FILE_NAME))
+        file = self.files.enter_context(self.target.open(folder + self.main_file))
         file.write(_encode(start)[:-1] + b',\n"images":[')
         self.documents[folder] = _Document(file, self.files.enter_context(self.target.spool()))
         return self.documents[folder]

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 MAX_NAME_BYTES = 200
 MAX_FOLDERS = 4
-UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff<>:"|?*\\]|^[.\s]|[.\s]$')
+UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff<>:"|?*\\/]|^[.\s]|[.\s]$')
 WINDOWS_DEVICE = re.compile(r"(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))", re.IGNORECASE)
 LIKE_A_FILE = re.compile(r"\.(?=(json|csv|txt|jpe?g|png)$)", re.IGNORECASE)
 

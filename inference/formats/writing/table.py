@@ -21,6 +21,7 @@ SIMULATED = "These pictures, labels and hormone stages are simulated. They show 
 
 
 class CsvWriter(Writer):
+    main_file = "objects.csv"
     holds_outlines = False
 
     def __init__(self, target: Target, header: Header) -> None:
@@ -29,7 +30,7 @@ class CsvWriter(Writer):
         own = (*IMAGE_COLUMNS, *OBJECT_COLUMNS)
         titles = (f"attribute_{name}" if name in own else name for name in self.details)
         # With a byte-order mark, or Excel misreads names that are not ASCII.
-        text = codecs.getwriter("utf-8-sig")(self.files.enter_context(target.open("objects.csv")), "replace")
+        text = codecs.getwriter("utf-8-sig")(self.files.enter_context(target.open(self.main_file)), "replace")
         self.table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
         self.table.writerow(map(_cell, (*own, *titles)))
 
