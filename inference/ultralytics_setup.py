@@ -19,15 +19,12 @@ import_module("inference.opencv")
 import_module("torch")  # first, or the one thread that Ultralytics asks of OpenMP would hold for torch
 
 import ultralytics  # noqa: E402
-from PIL import Image  # noqa: E402
-from ultralytics.utils import downloads, patches  # noqa: E402
+from ultralytics.utils import downloads  # noqa: E402
 
 if any(ultralytics.settings[name] for name in LOGGERS):
     ultralytics.settings.update(dict.fromkeys(LOGGERS, False))
 # Offline or not, it asks its server for a font whenever it opens a dataset.
 _is_url = downloads.is_url
 downloads.is_url = lambda url, check=False: not check and _is_url(url)
-# Its own `open` answers any unreadable picture by looking for a package to install.
-Image.open = patches._image_open
 
 __all__ = ["ultralytics"]

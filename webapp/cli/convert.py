@@ -12,7 +12,11 @@ FORMATS = ("coco", "yolo", "yolo-seg", "voc", "csv")
 @click.command()
 @click.argument("source", type=PATH)
 @click.option(
-    "--to", default="coco", show_default=True, type=click.Choice(FORMATS, case_sensitive=False), help="The format."
+    "--to",
+    default="coco",
+    show_default=True,
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="The format.",
 )
 @click.option("--out", required=True, type=PATH, metavar="DIR", help="The folder to write in.")
 @click.option("--no-images", is_flag=True, help="Write only the labels.")

@@ -44,6 +44,8 @@ def convert(
         images = _usable_images(path, labelled)
         if to == "coco":  # one file, in which each image names its side
             images = [_without_subset(image) for image in images]
+        if len({image.id for image in images if isinstance(image.id, int)}) < len(images):
+            images = [replace(image, id=None) for image in images]  # each split starts its own again
         result = Conversion(labelled.formats, remarks=_left_out(labelled))
         out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=out, prefix=".") as folder:
@@ -52,7 +54,7 @@ def convert(
                 for image in images:
                     on_progress((1 + writer.images / len(images)) / 2)
                     picture = _picture(source, image, result) if with_images and image.path else None
-                    place = writer.add(replace(image, id=None), picture.extension if picture else None)
+                    place = writer.add(image, picture.extension if picture else None)
                     if picture:
                         target.put(place, picture.content)
                         result.pictures += 1
