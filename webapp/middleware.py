@@ -6,6 +6,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from labeling.tables import sheets
+
 CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; object-src 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
@@ -27,9 +29,17 @@ class SiteRules:
 
     def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
         # Django's own limit leaves files out, which would let a stranger fill the disk through any form.
-        takes_files = request.resolver_match and request.resolver_match.view_name == "api:upload-files"
-        limit = settings.MAX_UPLOAD_REQUEST_BYTES if takes_files else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        view = request.resolver_match.view_name if request.resolver_match else ""
+        limit = _limit_of(view)
         if int(request.META.get("CONTENT_LENGTH") or 0) <= limit:
             return None
         detail = _("This request is larger than the limit of %d MB.") % (limit // 2**20)
         return JsonResponse({"detail": detail, "errors": {}}, status=413)
+
+
+def _limit_of(view: str) -> int:
+    if view == "api:upload-files":
+        return settings.MAX_UPLOAD_REQUEST_BYTES
+    if view in ("table-imports", "api:table-import-list"):
+        return sheets.MAX_BYTES + 2**20  # and the form around it
+    return settings.DATA_UPLOAD_MAX_MEMORY_SIZE

@@ -12,12 +12,13 @@ from django.utils.translation import gettext as _
 from labeling import events
 from labeling.accounts.models import Farm, Member
 from labeling.accounts.roles import Role
+from labeling.annotations.index import index_frames
 from labeling.annotations.labels import add_first_labels
 from labeling.annotations.models import Revision
 from labeling.annotations.shapes import new_shape
 from labeling.footage.models import Frame
 from labeling.footage.pixels import store_pixels
-from labeling.herd.models import Pig
+from labeling.herd.models import HerdEvent, Pig
 from labeling.herd.pigs import save_pig
 from labeling.herd.places import save_camera, save_pen
 from labeling.hormones.models import LabResult
@@ -33,6 +34,12 @@ SOWS = 5
 # Hours from a sow's LH surge. Frames are denser around heat, as a farm would take them.
 FRAME_HOURS = (-260, -170, -110, -72, -48, -26, -4, 10, 26, 46, 60, 74, 110, 170)
 DRAW_HOURS = (*range(-288, -96, 48), *range(-96, 96, 12), *range(96, 193, 48))
+EVENTS = (
+    (-50, HerdEvent.Kind.BOAR_CONTACT, ""),
+    (-26, HerdEvent.Kind.BACK_PRESSURE, HerdEvent.Finding.NOT_STANDING),
+    (-2, HerdEvent.Kind.BACK_PRESSURE, HerdEvent.Finding.STANDING),
+    (20, HerdEvent.Kind.INSEMINATION, ""),
+)
 PEN_TAGS = (True, False, True, True, False, True)
 PEN_DAYS, PEN_HOURS = 7, (8, 11, 14, 17)
 CLOSED_EYE_HOURS = (-260, -170, 110, 170)  # each sow blinks once, away from her heat
@@ -101,6 +108,7 @@ def _store(admin: Member, shots: list[Shot], surges: list[datetime]) -> None:
     pen_camera = save_camera(admin, name=_("Over the gilt pen"), pen=pen)
     for number, (sow, surge) in enumerate(zip(sows, surges, strict=True)):
         LabResult.objects.bulk_create(_results(sow, surge, random.Random(number)))
+        HerdEvent.objects.bulk_create(_events(sow, surge))
 
     labels = []
     for number, shot in enumerate(shots):
@@ -125,6 +133,7 @@ def _store(admin: Member, shots: list[Shot], surges: list[datetime]) -> None:
             ]
             labels.append((frame, shapes))
     Frame.objects.bulk_create(shot.frame for shot in shots)
+    index_frames([shot.frame for shot in shots])
     add_first_labels(labels, source=Revision.Source.SIMULATED, author=None)
 
 
@@ -144,3 +153,9 @@ def _results(sow: Pig, surge: datetime, chance: random.Random) -> Iterator[LabRe
                 value=round(value, 1),
                 unit=unit,
             )
+
+
+def _events(sow: Pig, surge: datetime) -> Iterator[HerdEvent]:
+    for hours, kind, finding in EVENTS:
+        at = surge + timedelta(hours=hours)
+        yield HerdEvent(farm=sow.farm, pig=sow, kind=kind, finding=finding, at=at, time_known=True)

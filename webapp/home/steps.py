@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import Exists, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -19,6 +19,7 @@ from labeling.hormones.services import standing_results
 from labeling.jobs.kinds import Kind
 from labeling.jobs.models import Job
 from labeling.review.services import frames_to_review
+from labeling.staging.models import CutOffVersion
 from labeling.training.models import ModelVersion
 from labeling.vocabulary import Task
 
@@ -38,6 +39,7 @@ def next_steps(member: Member, counts: dict[Task, FrameCounts]) -> list[Step]:
     steps = list(_unfinished_uploads(member))
     for stage in (_train, _label, _review):
         steps += [step for task in Task for step in stage(member, task, counts[task])]
+    steps += _confirm_cut_offs(member)
     steps += _fill_the_farm(member, counts)
     return steps or list(_when_all_is_done(member, counts))
 
@@ -103,6 +105,13 @@ def _label(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:
         title = ngettext("Look at %d flagged frame", "Look at %d flagged frames", count)
         reason = _("They are in nobody's queue until someone finishes them or clears the flag.")
         yield Step(title % count, reason, _("Open"), f"{url}?only=flagged", task)
+
+
+def _confirm_cut_offs(member: Member) -> Iterator[Step]:
+    confirmed = CutOffVersion.objects.filter(farm=member.farm)
+    if member.may[Action.ENTER_RESULTS] and standing_results(member.farm).filter(~Exists(confirmed)).exists():
+        reason = _("Stages rest on the literature's values until your vet has checked them for your assay.")
+        yield Step(_("Confirm the hormone cut-offs"), reason, _("Open"), _url(member, "staging"))
 
 
 def _review(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:

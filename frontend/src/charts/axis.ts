@@ -30,7 +30,7 @@ export class TimeAxis {
 
   constructor(
     readonly zone: string,
-    private readonly layout: { gutter: number },
+    private readonly layout: { gutter: number; onSelect?: (span: [number, number], zone: string) => void },
   ) {
     const redraw = (): void => this.plots.forEach((plot) => plot.redraw());
     darkScheme.addEventListener("change", redraw);
@@ -150,7 +150,9 @@ export class TimeAxis {
   private showSelection(plot: uPlot): void {
     const { left, width } = plot.select;
     if (!width) return;
-    this.show(plot.posToVal(left, "x"), plot.posToVal(left + width, "x"));
+    const span: [number, number] = [plot.posToVal(left, "x"), plot.posToVal(left + width, "x")];
+    this.show(...span);
+    this.layout.onSelect?.(span, this.zone);
     for (const each of this.plots) each.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
   }
 

@@ -2,33 +2,36 @@ import type uPlot from "uplot";
 import type { TimeAxis } from "./axis";
 import { colour } from "./colours";
 import { drawMarker } from "./markers";
-import { exploreMarks, paintOn } from "./marks";
+import { exploreMarks, markMoment, paintOn } from "./marks";
 import { clone, LOCALE, part, show, word } from "./page";
-import { DAY, describeGap, formatTime, toSeconds } from "./time";
-import type { Result } from "./types";
+import { washBands } from "./stages";
+import { DAY, describeGap, describeTime, toSeconds } from "./time";
+import type { Band, Result } from "./types";
 
 const ANALYTES = ["E2", "P4", "LH"] as const;
 const LONGEST_JOINED_GAP = 4 * DAY; // a whole heat can pass unseen in a longer one
 const FAR_FROM_FRAME = DAY;
+const MARKERS = { "": "circle", "<": "down", "≤": "down", ">": "up", "≥": "up" } as const;
 
-type Draw = Result & { time: number };
+type Draw = Result & { time: number; value: number };
 
 interface Look {
   height: number;
+  bands?: Band[];
   /** A frame's time, to be marked and to have each hormone's nearest draw given beside it. */
   moment?: number | null;
 }
 
 const amounts = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 3 });
 
-function amount({ comparator, value, unit }: Result): string {
+function amount({ comparator, value, unit }: Draw): string {
   return `${comparator} ${amounts.format(value)} ${unit}`.trim();
 }
 
 /** A curve for each hormone, and for each unit that it was measured in: LH's two cannot be converted. */
 export function drawHormones(container: HTMLElement, axis: TimeAxis, results: Result[], look: Look): void {
   const all = results
-    .map((result) => ({ ...result, time: toSeconds(result.drawn_at) }))
+    .flatMap(({ value, ...rest }) => (value === null ? [] : [{ ...rest, value, time: toSeconds(rest.drawn_at) }]))
     .sort((a, b) => a.time - b.time);
   for (const analyte of ANALYTES) {
     const draws = all.filter((draw) => draw.analyte === analyte);
@@ -48,7 +51,7 @@ function addRow(container: HTMLElement, analyte: string, unit: string): HTMLElem
   return row;
 }
 
-function drawCurve(row: HTMLElement, axis: TimeAxis, draws: Draw[], { height, moment }: Look): void {
+function drawCurve(row: HTMLElement, axis: TimeAxis, draws: Draw[], { height, moment, bands = [] }: Look): void {
   const { analyte } = draws[0];
   const stroke = (): string => colour(`--analyte-${analyte.toLowerCase()}`);
   const highest = Math.max(...draws.map(({ value }) => value)) || 1;
@@ -59,6 +62,7 @@ function drawCurve(row: HTMLElement, axis: TimeAxis, draws: Draw[], { height, mo
     range: [0, highest * 1.08],
     ticks: { space: 22, values: (_, values) => values.map((value) => amounts.format(value)) },
     draw(plot) {
+      washBands(plot, bands);
       if (moment != null) markMoment(plot, moment);
       markDraws(
         plot,
@@ -73,10 +77,9 @@ function drawCurve(row: HTMLElement, axis: TimeAxis, draws: Draw[], { height, mo
     tip: () => ({
       title: `${analyte} ${amount(draw)}`,
       lines: [
-        draw.time_known
-          ? formatTime(draw.time, axis.zone, "moment")
-          : word("day-only", { date: formatTime(draw.time, axis.zone, "date") }),
+        describeTime(draw.time, axis.zone, draw.time_known),
         word("reported", { text: draw.reported }),
+        ...(draw.assay ? [draw.assay] : []),
       ],
     }),
   }));
@@ -88,8 +91,11 @@ function drawCurve(row: HTMLElement, axis: TimeAxis, draws: Draw[], { height, mo
   part("note", row).classList.add(Math.abs(nearest.time - moment) > FAR_FROM_FRAME ? "far" : "near");
 }
 
-/** The points of the line, broken wherever the draws are too far apart to say what lay between. */
-function joined(draws: Draw[]): uPlot.AlignedData {
+/** The line through each draw's mean, broken wherever draws are too far apart to say what lay between. */
+function joined(wells: Draw[]): uPlot.AlignedData {
+  const byTime = new Map<number, number[]>();
+  for (const { time, value } of wells) byTime.set(time, [...(byTime.get(time) ?? []), value]);
+  const draws = [...byTime].map(([time, values]) => ({ time, value: values.reduce((a, b) => a + b) / values.length }));
   const points = draws.flatMap(({ time, value }, i) => {
     const broken = i > 0 && time - draws[i - 1].time > LONGEST_JOINED_GAP;
     return [...(broken ? [{ time: time - 1, value: null }] : []), { time, value }];
@@ -112,18 +118,7 @@ function markDraws(plot: uPlot, draws: Draw[], paint: string): void {
       }
       // A result beyond the assay's range is only a limit: hollow, and pointing to where the truth lies.
       context.fillStyle = comparator ? colour("--surface") : paint;
-      drawMarker(context, comparator === "<" ? "down" : comparator ? "up" : "circle", x, y, comparator ? 3.5 : 2);
+      drawMarker(context, MARKERS[comparator], x, y, comparator ? 3.5 : 2);
     }
-  });
-}
-
-function markMoment(plot: uPlot, moment: number): void {
-  const x = plot.valToPos(moment, "x");
-  if (x < 0) return;
-  paintOn(plot, (context) => {
-    context.fillStyle = context.strokeStyle = colour("--text");
-    context.lineWidth = 1;
-    context.fillRect(x - 0.75, -4, 1.5, plot.valToPos(0, "y") + 4);
-    drawMarker(context, "down", x, -4, 2.5);
   });
 }

@@ -34,7 +34,7 @@ export function drawLane(container: HTMLElement, axis: TimeAxis, lane: Lane): vo
   show("title", title, row);
   show("unit", lane.note, row);
   const marks = lane.sightings
-    .map(({ at, label, score, frame, crop_url }) => {
+    .map(({ at, label, score, origin, frame, crop_url }) => {
       const time = toSeconds(at);
       const index = classes.findIndex(({ key }) => key === label);
       const tip = () => ({
@@ -42,6 +42,7 @@ export function drawLane(container: HTMLElement, axis: TimeAxis, lane: Lane): vo
         lines: [
           formatTime(time, axis.zone, "moment"),
           ...(score === undefined ? [] : [word("confidence", { score: percent(score) })]),
+          ...(origin === "hormones" || origin === "span" ? [word(`origin-${origin}`)] : []),
         ],
         image: crop_url,
       });

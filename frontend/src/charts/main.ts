@@ -3,7 +3,8 @@ import { TimeAxis } from "./axis";
 import { drawHormones } from "./hormones";
 import { drawLane, legendItem } from "./lanes";
 import { part, readJson, show, word } from "./page";
-import { toSeconds } from "./time";
+import { drawStages } from "./stages";
+import { toLocalInput, toSeconds } from "./time";
 import type { LabelClass, Sighting, Timeline } from "./types";
 
 const ROOM_FOR_ROW_NAMES = 560;
@@ -13,6 +14,7 @@ const root = part("timeline");
 const { url = "", pages = "" } = root.dataset;
 const classes = readJson<LabelClass[]>("timeline-classes");
 const namedRows = root.clientWidth >= ROOM_FOR_ROW_NAMES;
+const spanForm = document.querySelector<HTMLFormElement>('[data-part="span-form"]');
 let axis: TimeAxis | undefined;
 let latestRequest = 0;
 let allModels = false;
@@ -25,8 +27,8 @@ function byModel(predictions: Timeline["predictions"]): [string, Sighting[]][] {
     .map(([id, name]) => [name, predictions.filter(({ model }) => model === id)]);
 }
 
-function drawLanes(axis: TimeAxis, { labels, predictions }: Timeline): void {
-  const legend = new Set<LabelClass>();
+function drawLanes(axis: TimeAxis, { bands, labels, predictions }: Timeline): void {
+  const legend = new Set(classes.filter(({ key }) => bands.some(({ stage }) => stage === key)));
   part("earlier-models").hidden = true;
   for (const task of new Set(classes.map(({ task }) => task))) {
     const ofTask = <Item extends { task: string }>(items: Item[]): Item[] => items.filter((item) => item.task === task);
@@ -41,14 +43,22 @@ function drawLanes(axis: TimeAxis, { labels, predictions }: Timeline): void {
       else part("earlier-models").hidden = false;
     });
   }
-  part("legend").replaceChildren(...(namedRows ? [] : [...legend].map(legendItem)));
+  part("legend").replaceChildren(...(namedRows && !bands.length ? [] : [...legend].map(legendItem)));
+}
+
+function chooseSpan(span: [number, number], zone: string): void {
+  ["since", "until"].forEach((name, i) => {
+    const input = spanForm?.elements.namedItem(name) as HTMLInputElement;
+    input.value = toLocalInput(new Date(span[i] * 1000).toISOString(), zone);
+  });
 }
 
 function draw(timeline: Timeline): void {
-  const { results, labels, predictions, undated } = timeline;
-  const times = [...results.map(({ drawn_at }) => drawn_at), ...[...labels, ...predictions].map(({ at }) => at)];
+  const { results, bands, events, labels, predictions, undated } = timeline;
+  const dated = [...events, ...labels, ...predictions];
+  const times = [...results.map(({ drawn_at }) => drawn_at), ...dated.map(({ at }) => at)];
   const empty = times.length === 0;
-  axis ??= new TimeAxis(timeline.time_zone, { gutter: namedRows ? 136 : 36 });
+  axis ??= new TimeAxis(timeline.time_zone, { gutter: namedRows ? 136 : 36, onSelect: spanForm ? chooseSpan : undefined });
   axis.clear();
   part("rows").replaceChildren();
   part("dates").replaceChildren();
@@ -62,7 +72,8 @@ function draw(timeline: Timeline): void {
   if (empty) return;
   show("zone", word("zone", { zone: timeline.time_zone }));
   axis.cover(times.map(toSeconds));
-  if (results.length) drawHormones(part("rows"), axis, results, { height: 84 });
+  if (results.length) drawHormones(part("rows"), axis, results, { height: 84, bands });
+  if (bands.length || events.length) drawStages(part("rows"), axis, timeline, { classes });
   drawLanes(axis, timeline);
   axis.addDates(part("dates"));
 }
@@ -94,5 +105,5 @@ const actions = {
   },
 };
 for (const [name, act] of Object.entries(actions)) part(name).addEventListener("click", act);
-for (const topic of ["results", "prelabels"]) document.addEventListener(`sowsight:${topic}`, actions.reload);
+for (const topic of ["results", "stages", "prelabels"]) document.addEventListener(`sowsight:${topic}`, actions.reload);
 void load();

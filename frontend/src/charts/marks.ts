@@ -1,5 +1,7 @@
 import uPlot from "uplot";
 import type { TimeAxis } from "./axis";
+import { colour } from "./colours";
+import { drawMarker } from "./markers";
 import { hideTip, showTip, type Tip } from "./tooltip";
 
 const REACH = 16;
@@ -91,4 +93,16 @@ export function paintOn(plot: uPlot, paint: (context: CanvasRenderingContext2D) 
   ctx.setLineDash([]);
   paint(ctx);
   ctx.restore();
+}
+
+/** A frame's time, as a line down a plot. */
+export function markMoment(plot: uPlot, moment: number): void {
+  const x = plot.valToPos(moment, "x");
+  if (x < 0) return;
+  paintOn(plot, (context) => {
+    context.fillStyle = context.strokeStyle = colour("--text");
+    context.lineWidth = 1;
+    context.fillRect(x - 0.75, -4, 1.5, plot.bbox.height / uPlot.pxRatio + 4);
+    drawMarker(context, "down", x, -4, 2.5);
+  });
 }

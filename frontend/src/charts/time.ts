@@ -25,6 +25,11 @@ export function formatTime(seconds: number, timeZone: string, style: keyof typeo
   return format.format(seconds * 1000);
 }
 
+export function describeTime(seconds: number, timeZone: string, timeKnown: boolean): string {
+  if (timeKnown) return formatTime(seconds, timeZone, "moment");
+  return word("day-only", { date: formatTime(seconds, timeZone, "date") });
+}
+
 export function formatMoment(iso: string, timeZone: string): string {
   return formatTime(toSeconds(iso), timeZone, "moment");
 }

@@ -1,18 +1,37 @@
 export interface Result {
   analyte: "E2" | "P4" | "LH";
-  value: number;
+  /** Null if the lab could not measure it. */
+  value: number | null;
   unit: string;
-  comparator: "" | "<" | ">";
+  comparator: "" | "<" | "≤" | ">" | "≥";
   drawn_at: string;
   /** When false only the day is known, and `drawn_at` is its noon. */
   time_known: boolean;
   reported: string;
+  assay: string;
+}
+
+export interface Band {
+  since: string;
+  until: string;
+  stage: string;
+  certainty: "firm" | "probable" | "conflict";
+}
+
+export interface HerdEvent {
+  kind: string;
+  name: string;
+  at: string;
+  time_known: boolean;
+  until: string | null;
 }
 
 export interface Hormones {
   time_zone: string;
   simulated: boolean;
   results: Result[];
+  bands: Band[];
+  events: HerdEvent[];
 }
 
 export interface Sighting {
@@ -22,6 +41,7 @@ export interface Sighting {
   label: string;
   crop_url: string;
   score?: number;
+  origin?: string;
 }
 
 export interface Timeline extends Hormones {
