@@ -93,11 +93,13 @@ def _match_sample(sample: list[Step], rows: list[Stored], revive: bool) -> None:
     taken = {row.well for row in unmatched} | {step.entry.well for step in sample}
     new = []
     for step in _distinct(sample):
-        same_well = [row for row in unmatched if step.entry.well in (None, row.well)]
-        if row := next((row for row in same_well if row.measurement == step.measurement), None):
+        same = [
+            row for row in rows if row.measurement == step.measurement and step.entry.well in (None, row.well)
+        ]
+        if row := next((row for row in same if row in unmatched), None):
             _keep(step, row)
             unmatched.remove(row)
-        elif not revive and any(not row.standing and row.measurement == step.measurement for row in rows):
+        elif not revive and any(not row.standing for row in same):
             step.refuse(_("This value was withdrawn or corrected before, so it is not brought back."))
         else:
             new.append(step)
@@ -138,7 +140,9 @@ def _distinct(sample: list[Step]) -> list[Step]:
             step.outcome, step.message = Outcome.UNCHANGED, _("It was sent twice.")
         else:
             for clash in (earlier, step):
-                clash.refuse(_("This well is given twice, with different values."))
+                clash.refuse(
+                    _("This well is given twice, with different values. Two samples need two times.")
+                )
     return [step for step in first.values() if step.outcome != Outcome.REFUSED]
 
 

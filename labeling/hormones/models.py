@@ -1,10 +1,12 @@
+from datetime import date, datetime
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from labeling.accounts.models import FarmOwned, User
 from labeling.herd.models import Pig
-from labeling.hormones.units import Analyte
-from labeling.hormones.values import LONGEST_TEXT, Measurement, as_reported
+from labeling.hormones.units import Analyte, unit_named
+from labeling.hormones.values import LONGEST_TEXT, Measurement, as_reported, in_normal_unit, is_a_number
 
 
 class LabResult(FarmOwned):
@@ -53,6 +55,16 @@ class LabResult(FarmOwned):
     @property
     def measurement(self) -> Measurement:
         return Measurement(self.comparator, self.value, self.unit, self.qualitative)
+
+    @property
+    def drawn(self) -> datetime | date:
+        return self.drawn_at if self.time_known else self.drawn_at.astimezone(self.farm.zone).date()
+
+    @property
+    def normalised(self) -> str:
+        """The value in the normal unit, unless that is just what the lab wrote."""
+        is_plain = is_a_number(self.reported_text) and unit_named(self.reported_unit) == self.unit
+        return "" if is_plain or self.value is None else in_normal_unit(self.measurement)
 
     @property
     def reported(self) -> str:

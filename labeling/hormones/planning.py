@@ -64,21 +64,26 @@ def apply_plan(
     is matched again under the lock, so a repeat adds nothing and nobody's newer value is replaced unseen.
     The plan comes back saying what was done."""
     member.require(Action.ENTER_RESULTS, table_import)
-    reason = reason.strip()
-    if not reason and plan.counts[Outcome.CHANGED]:
-        raise RefusedError(_("Give a reason for correcting what is on record."), "reason")
-    if len(reason) > LONGEST_REASON:
-        raise RefusedError(_("Keep the reason to %d characters.") % LONGEST_REASON, "reason")
+    reason = checked_reason(reason) if plan.counts[Outcome.CHANGED] else ""
     done = 0
     for batch in _batches(plan):
         if any(step.writes for step in batch):
             with writing():
                 member.farm.lock()
                 _match_again(member, batch, plan.revive)
-                _write(member, [step for step in batch if step.writes], reason, table_import)
+                write_steps(member, [step for step in batch if step.writes], reason, table_import)
         done += len(batch)
         progress(done / len(plan.steps))
     return plan
+
+
+def checked_reason(reason: str) -> str:
+    reason = reason.strip()
+    if not reason:
+        raise RefusedError(_("Give a reason for correcting what is on record."), "reason")
+    if len(reason) > LONGEST_REASON:
+        raise RefusedError(_("Keep the reason to %d characters.") % LONGEST_REASON, "reason")
+    return reason
 
 
 def _batches(plan: Plan) -> Iterator[list[Step]]:
@@ -126,7 +131,10 @@ def _match_again(member: Member, batch: list[Step], revive: bool) -> None:
             step.refuse(_("Someone has just entered %s for this sample.") % step.was)
 
 
-def _write(member: Member, steps: list[Step], reason: str, table_import: TableImport | None) -> None:
+def write_steps(
+    member: Member, steps: list[Step], reason: str, table_import: TableImport | None = None
+) -> None:
+    """The caller holds the farm's lock, and has matched the steps under it."""
     if not steps:
         return
     now = timezone.now()

@@ -68,7 +68,7 @@ def read_measurement(
         bound, missing = limit, _("“%s” needs the assay's lower limit. Give it, or write it like <0.2.")
     else:
         raise _not_a_result(analyte, text)
-    if not _VALUE.fullmatch(_plain(bound)):
+    if not is_a_number(bound):
         raise RefusedError(missing % text.strip(), analyte)
     level = read_measurement(analyte, bound, unit, decimal_mark=decimal_mark)
     if not level.value:
@@ -84,9 +84,14 @@ def without_unit(text: str) -> tuple[str, str]:
     return (text[:-length].strip(), text[-length:]) if length else (text, "")
 
 
+def is_a_number(text: str) -> bool:
+    """With or without a sign before it, as against a word such as ND."""
+    return bool(_VALUE.fullmatch(_plain(text)))
+
+
 def as_reported(text: str, unit: str) -> str:
     """Words such as QNS or low take no unit."""
-    return f"{text} {unit}" if text[-1:].isdigit() else text
+    return f"{text} {unit}" if is_a_number(text) else text
 
 
 def unit_query(analyte: str, measurement: Measurement, *, pregnant: bool = False) -> str:
@@ -101,6 +106,23 @@ def unit_query(analyte: str, measurement: Measurement, *, pregnant: bool = False
     )
     value = f"{measurement.comparator}{measurement.value:.6g}"
     return message % {"value": value, "unit": measurement.unit, "analyte": analyte, "highest": highest}
+
+
+def bound_needed(text: str) -> str:
+    """Which of `limit` and `cut` a word is read with, if either."""
+    word = _word(text)
+    return "cut" if word in _KIT_WORDS else "limit" if _BELOW_LIMIT.fullmatch(word) else ""
+
+
+def in_normal_unit(measurement: Measurement) -> str:
+    if measurement.value is None:
+        return _("not measured")
+    return f"{measurement.comparator}{rounded(measurement.value)} {measurement.unit}"
+
+
+def rounded(value: float) -> str:
+    """To four figures, without an exponent."""
+    return f"{Decimal(f'{value:.4g}'):f}"
 
 
 def mean_and_cv(wells: Sequence[Measurement]) -> tuple[float | None, float | None]:

@@ -1,0 +1,23 @@
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+from django_filters import rest_framework as filters
+
+from labeling.herd.models import Identifier
+from labeling.hormones.models import LabResult
+from labeling.hormones.units import Analyte
+from webapp.forms import typed_input
+from webapp.rest.filters import IdFilter
+
+
+class ResultFilter(filters.FilterSet):
+    """For the page and the API alike."""
+
+    pig = IdFilter(widget=forms.HiddenInput)
+    tag = filters.CharFilter(label=_("Pig's tag"), method="worn", widget=typed_input("search"))
+    analyte = filters.ChoiceFilter(label=_("Hormone"), choices=Analyte.choices, empty_label=_("Any"))
+    since = filters.DateFilter("drawn_at", "date__gte", label=_("From"), widget=typed_input("date"))
+    until = filters.DateFilter("drawn_at", "date__lte", label=_("To"), widget=typed_input("date"))
+
+    def worn(self, results: QuerySet[LabResult], _name: str, tag: str) -> QuerySet[LabResult]:
+        return results.filter(pig__in=Identifier.objects.filter(value__icontains=tag).values("pig"))
