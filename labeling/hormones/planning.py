@@ -20,6 +20,8 @@ from labeling.hormones.matching import match_steps
 from labeling.hormones.models import LabResult
 from labeling.hormones.units import Analyte
 from labeling.hormones.values import unit_query, without_unit
+from labeling.staging.evidence import assay_key
+from labeling.staging.records import cycles_of
 from labeling.tables.models import TableImport
 
 BATCH = 1500
@@ -34,10 +36,10 @@ def plan_entries(member: Member, entries: Iterable[Entry], *, revive: bool = Fal
     plan = Plan([read_entry(farm, entry) for entry in entries], revive)
     names = LabResult.objects.filter(farm=farm).order_by("assay").values_list("assay", flat=True).distinct()
     known = set(names)
-    spellings = {name.casefold(): name for name in sorted(known)}
+    spellings = {assay_key(name): name for name in sorted(known)}
     for step in plan.steps:
         name = " ".join(step.entry.assay.split())
-        step.assay = name if name in known else spellings.setdefault(name.casefold(), name)
+        step.assay = name if name in known else spellings.setdefault(assay_key(name), name)
     for batch in _batches(plan):
         own = Pig.objects.filter(farm=farm, pk__in={step.entry.pig_id for step in batch})
         own_ids = set(own.values_list("pk", flat=True))
@@ -109,16 +111,11 @@ def _query_units(steps: list[Step]) -> None:
         if step.writes and not step.entry.confirmed and step.measurement
         if (query := unit_query(step.entry.analyte, step.measurement))
     ]
-    is_pregnant = _pregnancies(
-        {step.entry.pig_id for step, _query in doubtful if step.entry.analyte == Analyte.E2}
-    )
+    cycles = cycles_of({step.entry.pig_id for step, _query in doubtful if step.entry.analyte == Analyte.E2})
     for step, query in doubtful:
-        if not (step.entry.analyte == Analyte.E2 and is_pregnant(step.entry.pig_id, step.drawn_at)):
+        assert step.drawn_at
+        if not (step.entry.analyte == Analyte.E2 and cycles[step.entry.pig_id].is_pregnant(step.drawn_at)):
             step.outcome, step.message = Outcome.QUERIED, query
-
-
-def _pregnancies(pig_ids: set[int]) -> Callable[..., bool]:
-    return lambda pig_id, at: False
 
 
 def _match_again(member: Member, batch: list[Step], revive: bool) -> None:

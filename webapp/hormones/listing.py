@@ -16,7 +16,7 @@ from webapp.paging import page_of
 def draws_page(
     request: HttpRequest, member: Member, results: QuerySet[LabResult], size: int = 50
 ) -> Page[Any]:
-    """The latest draws first, for `hormones/table.html`. The member has then seen those sows' results."""
+    """The latest draws first, for `hormones/draws.html`. The member has then seen those sows' results."""
     keys = results.order_by("-drawn_at", "pig__name", "pig_id").values_list("pig", "drawn_at", "pig__name")
     page = page_of(request, keys.distinct(), size)
     shown = [(pig, drawn_at) for pig, drawn_at, _name in page]
