@@ -5,6 +5,7 @@ import sys
 import click
 
 from inference.errors import InputError
+from webapp.cli.convert import convert
 from webapp.cli.models import predict, train
 from webapp.cli.password import password
 from webapp.cli.serve import serve
@@ -12,7 +13,7 @@ from webapp.cli.worker import worker
 
 
 @click.group(
-    commands=[serve, worker, password, train, predict],
+    commands=[serve, worker, password, convert, train, predict],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="sowsight")
