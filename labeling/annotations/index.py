@@ -1,28 +1,55 @@
-"""Keeping track of which pig each labelled or predicted object shows."""
+"""Keeping track of which pig each frame, and each labelled or predicted object, shows."""
+
+from collections import defaultdict
 
 from labeling.annotations.models import LabelledObject, PredictedObject
+from labeling.annotations.shapes import Shape
 from labeling.footage.models import Frame
+from labeling.herd.stalls import Shown, sow_at, sows_in, surviving_ids
+from labeling.staging.restage import restage_frames
 
 
 def index_frames(frames: list[Frame]) -> None:
-    """Call after changing the frames' label or pig, in the same transaction."""
+    """Call after making one farm's frames or changing their label, pig, camera or time, under their locks.
+
+    An object is the pig's that a person named on it, else the frame's, else the one's in that stall.
+    """
+    shown = sows_in(frames)
+    _name_from_stalls(frames, shown)
+    shapes: list[tuple[Frame, Shape]] = [
+        (frame, shape) for frame in frames if frame.label for shape in frame.label.shapes
+    ]
+    surviving = surviving_ids(shape["pig"] for _frame, shape in shapes)
+
     LabelledObject.objects.filter(frame__in=frames).delete()
-    labelled = []
-    named = {}
-    for frame in frames:
-        for shape in frame.label.shapes if frame.label else []:
-            found = LabelledObject(frame=frame, label=shape["label"], pig_id=shape["pig"] or frame.pig_id)
-            found.shape_id, found.side, found.box = shape["id"], shape["side"], shape["box"]
-            labelled.append(found)
-            named[shape["prelabel"]] = shape["pig"]
+    labelled, named = [], {}
+    for frame, shape in shapes:
+        found = LabelledObject(frame=frame, label=shape["label"], origin=shape["origin"])
+        found.shape_id, found.side, found.box = shape["id"], shape["side"], shape["box"]  # type: ignore[assignment]
+        found.pig_id = surviving.get(shape["pig"]) or sow_at(shown[frame.pk], found.box)
+        labelled.append(found)
+        named[shape["prelabel"]] = surviving.get(shape["pig"])
     LabelledObject.objects.bulk_create(labelled)
 
-    # A model never names a pig: its object takes the name that a person gave it, or else the frame's.
-    frame_pigs = {frame.pk: frame.pig_id for frame in frames}
-    renamed = []
-    for predicted in PredictedObject.objects.filter(frame__in=frames).only("frame_id", "pig_id"):
-        pig_id = named.get(predicted.pk) or frame_pigs[predicted.frame_id]
+    # A model never names a pig: its object takes the name that a person gave it, if any.
+    renamed = defaultdict(list)
+    for predicted in PredictedObject.objects.filter(frame__in=frames).defer("mask", "probabilities"):
+        pig_id = named.get(predicted.pk) or sow_at(shown[predicted.frame_id], predicted.box)
         if predicted.pig_id != pig_id:
-            predicted.pig_id = pig_id
-            renamed.append(predicted)
-    PredictedObject.objects.bulk_update(renamed, ["pig"])
+            renamed[pig_id].append(predicted.pk)
+    for pig_id, keys in renamed.items():
+        PredictedObject.objects.filter(pk__in=keys).update(pig=pig_id)
+    restage_frames(frames)
+
+
+def _name_from_stalls(frames: list[Frame], shown: dict[int, list[Shown]]) -> None:
+    renamed = defaultdict(list)
+    for frame in frames:
+        if frame.pig_id and not frame.pig_from_stall:
+            continue
+        pig_id = next((one.pig_id for one in shown[frame.pk] if one.box is None), None)
+        if frame.pig_id != pig_id:
+            frame.pig_id, frame.pig_from_stall = pig_id, pig_id is not None
+            renamed[pig_id].append(frame.pk)
+    for pig_id, keys in renamed.items():
+        Frame.objects.filter(pk__in=keys).update(pig=pig_id, pig_from_stall=pig_id is not None)

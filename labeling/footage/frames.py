@@ -15,6 +15,7 @@ from labeling.annotations.index import index_frames
 from labeling.errors import RefusedError
 from labeling.footage.models import Frame
 from labeling.herd.models import Camera, Pig
+from labeling.herd.stalls import surviving_ids
 from labeling.history.services import apply_changes, record
 from labeling.times import check_year
 from labeling.vocabulary import Task
@@ -56,7 +57,7 @@ def correct_frame(
     if pig is not ...:
         member.require(Action.LABEL, pig)
         check_subject(frame.task, pig, None)
-        values["pig"] = pig
+        values["pig"] = pig and Pig.objects.get(pk=surviving_ids([pig.pk])[pig.pk])
     if camera is not ... and camera != frame.camera:
         member.require(Action.LABEL, camera)
         values |= {"camera": camera, "pen": camera and camera.pen}
@@ -69,6 +70,9 @@ def correct_frame(
 
 def change_details(member: Member, frame: Frame, **values: Any) -> None:
     """The caller has checked permission, and holds the frame's lock."""
+    if "pig" in values and (values["pig"] or frame.pig_id):
+        # Taking away a name that a person gave leaves it to the stall; taking away the stall's rules it out.
+        values |= {"pig_from_stall": False, "pig_ruled_out": frame.pig_from_stall and not values["pig"]}
     if not (changes := apply_changes(frame, **values)):
         return
     # They decide which hormones stand behind the label that the reviewer accepted.

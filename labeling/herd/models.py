@@ -1,8 +1,11 @@
+from zoneinfo import ZoneInfo
+
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
 from labeling.accounts.models import FarmOwned, User
+from labeling.herd.periods import Boundary, Span, When
 
 
 class Pen(FarmOwned):
@@ -28,6 +31,11 @@ class Camera(FarmOwned):
         return self.name
 
 
+class UnmergedPigs(models.Manager["Pig"]):
+    def get_queryset(self) -> models.QuerySet["Pig"]:
+        return super().get_queryset().filter(merged_into=None)
+
+
 class Pig(FarmOwned):
     """Her primary key is permanent. Tags fall off and numbers get reused, so they are dated histories."""
 
@@ -44,8 +52,12 @@ class Pig(FarmOwned):
     parity = models.PositiveSmallIntegerField(_("parity"), null=True, blank=True)
     provisional = models.BooleanField(_("provisional"), default=False)  # nobody has said who she is
     table_import = models.ForeignKey("labeling.TableImport", models.RESTRICT, null=True, related_name="pigs")
-    removed_at = models.DateTimeField(null=True)  # a copy of her removal's time, to filter by
+    removed_at = models.DateTimeField(null=True)  # where her removal ended her tags and place
+    # Her row outlives a merge, because labels' revisions hold her key and are never rewritten.
     merged_into = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
+
+    objects = UnmergedPigs()
+    with_merged = models.Manager()
 
     class Meta:
         ordering = ["name"]
@@ -76,9 +88,31 @@ class Pig(FarmOwned):
 class Period(FarmOwned):
     since = models.DateTimeField(null=True)  # null: from before the records begin
     until = models.DateTimeField(null=True)  # null: still so
+    since_is_day = models.BooleanField(default=False)
+    until_is_day = models.BooleanField(default=False)
 
     class Meta:
         abstract = True
+
+    @property
+    def start(self) -> Boundary:
+        return Boundary(self.since, self.since_is_day)
+
+    @start.setter
+    def start(self, boundary: Boundary) -> None:
+        self.since, self.since_is_day = boundary
+
+    @property
+    def end(self) -> Boundary:
+        return Boundary(self.until, self.until_is_day)
+
+    @end.setter
+    def end(self, boundary: Boundary) -> None:
+        self.until, self.until_is_day = boundary
+
+    @property
+    def span(self) -> Span:
+        return Span.between(self.since, self.until)
 
 
 class Identifier(Period):
@@ -87,22 +121,54 @@ class Identifier(Period):
         RFID = "rfid", _("Electronic tag")
         NOTCH = "notch", _("Ear notch")
 
+    class Ear(models.TextChoices):
+        LEFT = "left", _("Left")
+        RIGHT = "right", _("Right")
+
+    class Reason(models.TextChoices):
+        REPLACED = "replaced", _("Replaced")
+        LOST = "lost", _("Lost")
+        UNREADABLE = "unreadable", _("Unreadable")
+        REMOVAL = "removal", _("She left the herd")
+        REUSED = "reused", _("Given to another pig")
+
     pig = models.ForeignKey(Pig, models.CASCADE, related_name="identifiers")
-    kind = models.CharField(max_length=10, choices=Kind)
-    value = models.CharField(max_length=40)
+    kind = models.CharField(_("kind"), max_length=10, choices=Kind)
+    value = models.CharField(_("number"), max_length=40)
+    ear = models.CharField(_("ear"), max_length=10, choices=Ear, blank=True)
+    reason = models.CharField(_("why it ended"), max_length=10, choices=Reason, blank=True)
 
     class Meta:
         constraints = [
+            # Litter numbers start again each year, so two living sows can have one notch.
             models.UniqueConstraint(
-                "farm", "kind", Lower("value"), condition=models.Q(until=None), name="one_wearer_at_a_time"
+                "farm",
+                "kind",
+                Lower("value"),
+                condition=models.Q(until=None) & ~models.Q(kind="notch"),
+                name="one_wearer_at_a_time",
             )
         ]
 
 
-class Placement(Period):
+class Stay(Period):
+    """Part of a history in which one period follows another: a pig's places, or what a camera shows."""
+
+    pen: "models.ForeignKey[Pen, Pen]"
+    pen_id: int
+    stall = models.CharField(_("stall"), max_length=20, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def place(self) -> tuple[object, ...]:
+        return self.pen_id, self.stall.lower()
+
+
+class Placement(Stay):
     pig = models.ForeignKey(Pig, models.CASCADE, related_name="placements")
     pen = models.ForeignKey(Pen, models.RESTRICT, related_name="placements")
-    stall = models.CharField(max_length=20, blank=True)
 
     class Meta:
         constraints = [
@@ -110,6 +176,31 @@ class Placement(Period):
                 fields=["pig"], condition=models.Q(until=None), name="one_place_at_a_time"
             )
         ]
+
+
+class CameraView(Stay):
+    """What a camera showed: several stalls in `regions`, else one `stall`, else a pen with one pig in it."""
+
+    camera = models.ForeignKey(Camera, models.CASCADE, related_name="views")
+    pen = models.ForeignKey(Pen, models.RESTRICT, related_name="views")
+    regions = models.JSONField(default=list)  # each {"stall": text, "box": [x, y, width, height]}, in pixels
+    frame = models.ForeignKey("labeling.Frame", models.SET_NULL, null=True, related_name="+")  # drawn on
+    framing = models.JSONField(default=list)  # the camera's whole picture, as a box in that frame's pixels
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["camera"], condition=models.Q(until=None), name="one_view_at_a_time"
+            )
+        ]
+
+    @property
+    def place(self) -> tuple[object, ...]:
+        return *super().place, self.regions, self.framing
+
+    @property
+    def stalls(self) -> list[str]:
+        return [region["stall"] for region in self.regions] or [self.stall]
 
 
 class HerdEvent(FarmOwned):
@@ -134,6 +225,9 @@ class HerdEvent(FarmOwned):
         ALTRENOGEST = "altrenogest", _("Altrenogest")
         INDUCTION = "induction", _("eCG, hCG or GnRH")
         OTHER = "other", _("Other")
+        CULLED = "culled", _("Culled")
+        DIED = "died", _("Died")
+        SOLD = "sold", _("Sold or transferred")
 
     pig = models.ForeignKey(Pig, models.RESTRICT, related_name="events")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -151,3 +245,17 @@ class HerdEvent(FarmOwned):
 
     class Meta:
         indexes = [models.Index(fields=["pig", "at"], name="event_by_pig")]
+
+    def when(self, zone: ZoneInfo) -> When:
+        return self.at if self.time_known else self.at.astimezone(zone).date()
+
+
+class PigMerge(FarmOwned):
+    """Two records that turned out to be one pig, and all that it takes to part them again."""
+
+    merged = models.ForeignKey(Pig, models.RESTRICT, related_name="+")
+    kept = models.ForeignKey(Pig, models.RESTRICT, related_name="merges")
+    merged_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    moved = models.JSONField(default=dict)  # "model.field" -> the keys of the rows that changed pig
+    changes = models.JSONField(default=dict)  # her details and both pigs' places, before and after
+    undone_at = models.DateTimeField(null=True)

@@ -1,36 +1,51 @@
-import re
-from datetime import date, datetime
+from datetime import date
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from labeling import events
 from labeling.accounts.models import Farm, Member
 from labeling.accounts.roles import Action
-from labeling.errors import RefusedError, refusing_duplicates
+from labeling.errors import RefusedError
+from labeling.herd.identifiers import put_on, refresh_name, take_off
+from labeling.herd.locks import lock_pig
 from labeling.herd.models import Identifier, Pen, Pig, Placement
+from labeling.herd.moves import place
+from labeling.herd.numbers import keys_of, read_number, refuse_mangled, tidy
+from labeling.herd.periods import Boundary, When
+from labeling.herd.renaming import renaming_frames
+from labeling.herd.wearers import AmbiguousTagError, UnknownTagError
 from labeling.history.services import apply_changes, record
 from labeling.times import check_year
 
-PIG_FIELDS = ["name", "rfid", "sex", "breed", "birth_date", "parity", "pen", "stall"]
+PIG_FIELDS = ["name", "rfid", "sex", "breed", "birth_date", "parity", "pen", "stall", "provisional"]
+MAX_PARITY = 30
 
 
 def find_pigs(farm: Farm, search: str = "") -> QuerySet[Pig]:
-    """By any tag that she wears or has worn."""
+    """By part of any number that she wears or has worn. Removed pigs are among them."""
     pigs = Pig.objects.filter(farm=farm).prefetch_related("identifiers", "placements__pen")
-    if search := search.replace("\0", "").strip():
-        tags = Identifier.objects.filter(farm=farm, value__icontains=search)
-        return pigs.filter(pk__in=tags.values("pig"))
+    if search := tidy(search):
+        spellings = {search, search.replace(" ", ""), *(value for _kind, value in keys_of(search))}
+        matching = Q(*(Q(value__icontains=text) for text in spellings), _connector=Q.OR)
+        return pigs.filter(pk__in=Identifier.objects.filter(matching, farm=farm).values("pig"))
     return pigs
 
 
 def pig_wearing(farm: Farm, tag: str) -> Pig:
-    """By the number on her present ear tag or electronic tag."""
-    worn = Identifier.objects.filter(farm=farm, until=None, value__iexact=tag).order_by("-kind")
-    if identifier := worn.select_related("pig").first():
-        return identifier.pig
-    raise RefusedError(_("No pig wears the tag %s. Add her under Pigs first.") % tag, "pig")
+    """By a number that she wears now."""
+    keys = (Q(kind=kind, value__iexact=value) for kind, value in keys_of(tag))
+    matching = Q(*keys, Q(value=tidy(tag)), _connector=Q.OR)
+    worn = Identifier.objects.filter(matching, farm=farm, until=None).select_related("pig")
+    pigs = {one.pig for one in worn}
+    if len(pigs) > 1:
+        raise AmbiguousTagError(_("More than one pig wears %s. Use another of her tags.") % tag, "pig")
+    if not pigs:
+        refuse_mangled(tidy(tag))
+        raise UnknownTagError(_("No pig wears the tag %s. Add her under Pigs first.") % tag, "pig")
+    return pigs.pop()
 
 
 @transaction.atomic
@@ -46,47 +61,62 @@ def save_pig(
     parity: int | None = None,
     pen: Pen | None = None,
     stall: str = "",
+    provisional: bool = False,
+    since: When | None = None,
 ) -> Pig:
-    """Add a pig, or change the one given. A new tag or pen counts from now; the old one stays on record."""
+    """Add a pig, or change the one given.
+
+    A new tag or place counts from `since`, else from now; a new pig's, from as far back as they were free.
+    """
     member.require(Action.EDIT_HERD, pig, pen)
-    check_year(birth_date, "birth_date")
-    if birth_date and birth_date > timezone.localdate(timezone=member.farm.zone):
-        raise RefusedError(_("The birth date is in the future."), "birth_date")
-    if stall and not pen:
-        raise RefusedError(_("Choose the pen that this stall is in."), "pen")
-    now = timezone.now() if pig else None
-    pig = Pig.objects.select_for_update(no_key=True).get(pk=pig.pk) if pig else Pig(farm=member.farm)
-    changes = apply_changes(pig, name=name, sex=sex, breed=breed, birth_date=birth_date, parity=parity)
+    check_details(member.farm, birth_date, parity)
+    start = Boundary.at(since or (pig and timezone.now()), member.farm.zone, "since")
+    if pig:
+        pig = lock_pig(member, pig)
+        worn = {Identifier.Kind.VISUAL: pig.name, Identifier.Kind.RFID: pig.rfid}
+    else:
+        member.farm.lock()
+        pig, worn = Pig(farm=member.farm), {}
+    changes = apply_changes(
+        pig, sex=sex, breed=breed, birth_date=birth_date, parity=parity, provisional=provisional
+    )
     pig.save()
-    _tag(pig, Identifier.Kind.VISUAL, name, now, field="name")
-    _tag(pig, Identifier.Kind.RFID, _checked_rfid(rfid), now, field="rfid")
-    _place(pig, pen, stall, now)
+    for kind, field, text in ((Identifier.Kind.VISUAL, "name", name), (Identifier.Kind.RFID, "rfid", rfid)):
+        old = worn.get(kind, "")
+        if text != old or (field == "name" and not old):
+            new = read_number(kind, text, field) if text or field == "name" else ""
+            changes |= {field: [old, new]} if _retag(pig, kind, old, new, start, field) else {}
+    pig.name = tidy(name)
+    refresh_name(pig)
+    if (pig.pen, pig.stall) != (pen, stall):
+        with renaming_frames(member, Placement.objects.filter(pig=pig)):
+            place(pig, pen, stall, start if start.moment else _first_start(member.farm, pen, stall))
+        changes["place"] = [pen and pen.pk, stall]
     record(member, "pig.saved", pig, **changes)
+    events.publish(member.farm_id, "herd", pig=pig.pk)
     return pig
 
 
-def _checked_rfid(text: str) -> str:
-    digits = re.sub(r"[ .\-]", "", text)
-    if digits and not re.fullmatch(r"[0-9]{15}", digits):
-        raise RefusedError(_("An electronic tag's number has 15 digits."), "rfid")
-    return digits
+def check_details(farm: Farm, birth_date: date | None, parity: int | None) -> None:
+    check_year(birth_date, "birth_date")
+    if birth_date and birth_date > timezone.localdate(timezone=farm.zone):
+        raise RefusedError(_("The birth date is in the future."), "birth_date")
+    if parity and parity > MAX_PARITY:
+        raise RefusedError(_("A parity cannot be above %d.") % MAX_PARITY, "parity")
 
 
-def _tag(pig: Pig, kind: str, value: str, now: datetime | None, *, field: str) -> None:
-    worn = pig.identifiers.filter(kind=kind, until=None)
-    if worn.filter(value=value).exists():
-        return
-    worn.update(until=now)
-    if value:
-        same_number = Identifier.objects.filter(farm=pig.farm, kind=kind, value__iexact=value)
-        since = now or same_number.aggregate(freed=Max("until"))["freed"]
-        with refusing_duplicates(_("Another pig already wears the tag %s.") % value, field):
-            Identifier.objects.create(farm=pig.farm, pig=pig, kind=kind, value=value, since=since)
+def _retag(pig: Pig, kind: str, old: str, new: str, start: Boundary, field: str) -> bool:
+    worn = {tag.value: tag for tag in pig.identifiers.filter(kind=kind, until=None)}
+    if new in worn:
+        return False
+    if old in worn:
+        take_off(pig, worn[old], start, Identifier.Reason.REPLACED, field=field)
+    if new:
+        put_on(pig, kind, new, start, field=field)
+    return True
 
 
-def _place(pig: Pig, pen: Pen | None, stall: str, now: datetime | None) -> None:
-    if (pig.pen, pig.stall) == (pen, stall):
-        return
-    pig.placements.filter(until=None).update(until=now)
-    if pen:
-        Placement.objects.create(farm=pig.farm, pig=pig, pen=pen, stall=stall, since=now)
+def _first_start(farm: Farm, pen: Pen | None, stall: str) -> Boundary:
+    """She cannot always have been in a stall that another pig has left."""
+    left = Placement.objects.filter(farm=farm, pen=pen, stall__iexact=tidy(stall), until__isnull=False)
+    return Boundary(timezone.now() if left.exists() else None)

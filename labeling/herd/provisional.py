@@ -31,10 +31,10 @@ def add_provisional_pigs(
     wanted: dict[tuple[Key, Span], Identifier] = {}
     for text, when in sightings:
         if number := _unknown_number(wearers, text, when):
-            span = wearers.free_span(text, when)
             tag = Identifier(farm=member.farm, kind=number[0], value=number[1])
-            tag.since, tag.until = span.since, span.until
-            wanted.setdefault((key_of(*number), span), tag)
+            tag.start, tag.end = wearers.free_period(text, when)
+            tag.reason = Identifier.Reason.REUSED if tag.until else ""
+            wanted.setdefault((key_of(*number), tag.span), tag)
     for tag in wanted.values():
         tag.pig = Pig(farm=member.farm, name=tag.value, provisional=True, table_import=table_import)
     pigs = Pig.objects.bulk_create(tag.pig for tag in wanted.values())

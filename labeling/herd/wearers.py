@@ -11,7 +11,7 @@ from labeling.accounts.models import Farm
 from labeling.errors import RefusedError
 from labeling.herd.models import Identifier
 from labeling.herd.numbers import Key, MangledTagError, key_of, keys_of, refuse_mangled, tidy
-from labeling.herd.periods import ALWAYS_AFTER, ALWAYS_BEFORE, Span, When, local_day
+from labeling.herd.periods import Boundary, Span, When, local_day, possible_span
 
 
 class UnknownTagError(RefusedError):
@@ -23,8 +23,10 @@ class AmbiguousTagError(RefusedError):
 
 
 class Wearing(NamedTuple):
-    span: Span
+    span: Span  # with the whole of any day on which it began or ended at an unknown time
     pig_id: int
+    start: Boundary
+    end: Boundary
 
 
 class Wearers:
@@ -34,9 +36,11 @@ class Wearers:
         self._zone = farm.zone
         self._worn = defaultdict[Key, list[Wearing]](list)
         self._spelled: dict[str, list[Wearing]] = {}
-        rows = Identifier.objects.filter(farm=farm).values_list("kind", "value", "since", "until", "pig")
-        for kind, value, since, until, pig_id in rows:
-            self._worn[key_of(kind, value)].append(Wearing(Span.between(since, until), pig_id))
+        columns = ("kind", "value", "pig", "since", "since_is_day", "until", "until_is_day")
+        for kind, value, pig_id, *period in Identifier.objects.filter(farm=farm).values_list(*columns):
+            start, end = Boundary._make(period[:2]), Boundary._make(period[2:])
+            worn = Wearing(possible_span(start, end, self._zone), pig_id, start, end)
+            self._worn[key_of(kind, value)].append(worn)
 
     def pig_id(self, text: str, when: When | None = None) -> int:
         """By ear tag, electronic tag or notch; at a moment, on a day at the farm, or now."""
@@ -51,13 +55,13 @@ class Wearers:
             raise AmbiguousTagError(message % details, "pig")
         raise self._unknown(text, span, details)
 
-    def free_span(self, text: str, when: When) -> Span:
+    def free_period(self, text: str, when: When) -> tuple[Boundary, Boundary]:
         """The whole time around `when` in which nobody wore a number that is unknown then."""
         asked = Span.of(when, self._zone)
-        spans = [worn.span for worn in self._history(text)]
-        return Span(
-            max((span.end for span in spans if span.end <= asked.start), default=ALWAYS_BEFORE),
-            min((span.start for span in spans if span.start >= asked.end), default=ALWAYS_AFTER),
+        history = self._history(text)
+        return (
+            max((worn.end for worn in history if worn.span.end <= asked.start), default=Boundary()),
+            min((worn.start for worn in history if worn.span.start >= asked.end), default=Boundary()),
         )
 
     def _history(self, text: str) -> list[Wearing]:

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.db.models.functions.text
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
@@ -10,6 +11,25 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="CameraView",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("since", models.DateTimeField(null=True)),
+                ("until", models.DateTimeField(null=True)),
+                ("since_is_day", models.BooleanField(default=False)),
+                ("until_is_day", models.BooleanField(default=False)),
+                ("stall", models.CharField(blank=True, max_length=20, verbose_name="stall")),
+                ("regions", models.JSONField(default=list)),
+                ("framing", models.JSONField(default=list)),
+            ],
+        ),
         migrations.CreateModel(
             name="Clip",
             fields=[
@@ -105,6 +125,9 @@ class Migration(migrations.Migration):
                             ("altrenogest", "Altrenogest"),
                             ("induction", "eCG, hCG or GnRH"),
                             ("other", "Other"),
+                            ("culled", "Culled"),
+                            ("died", "Died"),
+                            ("sold", "Sold or transferred"),
                         ],
                         max_length=20,
                     ),
@@ -116,6 +139,24 @@ class Migration(migrations.Migration):
                 ("note", models.CharField(blank=True, max_length=500)),
                 ("withdrawn_at", models.DateTimeField(null=True)),
             ],
+        ),
+        migrations.CreateModel(
+            name="PigMerge",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("moved", models.JSONField(default=dict)),
+                ("changes", models.JSONField(default=dict)),
+                ("undone_at", models.DateTimeField(null=True)),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="ResultsSeen",
@@ -143,6 +184,10 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.RemoveConstraint(
+            model_name="identifier",
+            name="one_wearer_at_a_time",
         ),
         migrations.AddField(
             model_name="cropverdict",
@@ -235,6 +280,39 @@ class Migration(migrations.Migration):
             field=models.JSONField(null=True),
         ),
         migrations.AddField(
+            model_name="identifier",
+            name="ear",
+            field=models.CharField(
+                blank=True, choices=[("left", "Left"), ("right", "Right")], max_length=10, verbose_name="ear"
+            ),
+        ),
+        migrations.AddField(
+            model_name="identifier",
+            name="reason",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("replaced", "Replaced"),
+                    ("lost", "Lost"),
+                    ("unreadable", "Unreadable"),
+                    ("removal", "She left the herd"),
+                    ("reused", "Given to another pig"),
+                ],
+                max_length=10,
+                verbose_name="why it ended",
+            ),
+        ),
+        migrations.AddField(
+            model_name="identifier",
+            name="since_is_day",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="identifier",
+            name="until_is_day",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
             model_name="labelledobject",
             name="disputed",
             field=models.BooleanField(default=False),
@@ -324,6 +402,16 @@ class Migration(migrations.Migration):
             name="removed_at",
             field=models.DateTimeField(null=True),
         ),
+        migrations.AddField(
+            model_name="placement",
+            name="since_is_day",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="placement",
+            name="until_is_day",
+            field=models.BooleanField(default=False),
+        ),
         migrations.AlterField(
             model_name="frame",
             name="time_origin",
@@ -347,7 +435,13 @@ class Migration(migrations.Migration):
             field=models.CharField(
                 choices=[("visual", "Ear tag"), ("rfid", "Electronic tag"), ("notch", "Ear notch")],
                 max_length=10,
+                verbose_name="kind",
             ),
+        ),
+        migrations.AlterField(
+            model_name="identifier",
+            name="value",
+            field=models.CharField(max_length=40, verbose_name="number"),
         ),
         migrations.AlterField(
             model_name="job",
@@ -389,6 +483,11 @@ class Migration(migrations.Migration):
             field=models.FloatField(null=True),
         ),
         migrations.AlterField(
+            model_name="placement",
+            name="stall",
+            field=models.CharField(blank=True, max_length=20, verbose_name="stall"),
+        ),
+        migrations.AlterField(
             model_name="prediction",
             name="model",
             field=models.ForeignKey(
@@ -402,6 +501,44 @@ class Migration(migrations.Migration):
             model_name="labelledobject",
             index=models.Index(
                 condition=models.Q(("disputed", True)), fields=["frame"], name="disputed_eyes"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="identifier",
+            constraint=models.UniqueConstraint(
+                models.F("farm"),
+                models.F("kind"),
+                django.db.models.functions.text.Lower("value"),
+                condition=models.Q(("until", None), models.Q(("kind", "notch"), _negated=True)),
+                name="one_wearer_at_a_time",
+            ),
+        ),
+        migrations.AddField(
+            model_name="cameraview",
+            name="camera",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="views", to="labeling.camera"
+            ),
+        ),
+        migrations.AddField(
+            model_name="cameraview",
+            name="farm",
+            field=models.ForeignKey(
+                editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+            ),
+        ),
+        migrations.AddField(
+            model_name="cameraview",
+            name="frame",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="labeling.frame"
+            ),
+        ),
+        migrations.AddField(
+            model_name="cameraview",
+            name="pen",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="views", to="labeling.pen"
             ),
         ),
         migrations.AddField(
@@ -484,6 +621,34 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="pigmerge",
+            name="farm",
+            field=models.ForeignKey(
+                editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+            ),
+        ),
+        migrations.AddField(
+            model_name="pigmerge",
+            name="kept",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="merges", to="labeling.pig"
+            ),
+        ),
+        migrations.AddField(
+            model_name="pigmerge",
+            name="merged",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="labeling.pig"
+            ),
+        ),
+        migrations.AddField(
+            model_name="pigmerge",
+            name="merged_by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
             model_name="resultsseen",
             name="farm",
             field=models.ForeignKey(
@@ -546,6 +711,12 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.RESTRICT,
                 related_name="pigs",
                 to="labeling.tableimport",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="cameraview",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("until", None)), fields=("camera",), name="one_view_at_a_time"
             ),
         ),
         migrations.AddConstraint(

@@ -1,5 +1,7 @@
 """Freezing the farm's finished labels into a dataset version."""
 
+from itertools import islice
+
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -8,7 +10,7 @@ from inference.errors import InputError
 from labeling.footage.models import Frame
 from labeling.jobs.models import Job
 from labeling.jobs.runner import Run
-from labeling.training.groups import groups_of, origin_of
+from labeling.training.groups import groups_by_frame, origin_of, stored_sides
 from labeling.training.models import DatasetItem, DatasetVersion, GroupSide, Side
 from labeling.training.split import GroupedFrame, split_frames
 
@@ -25,7 +27,7 @@ def freeze_dataset(run: Run) -> DatasetVersion:
     if not any(frame.classes for frame in frames):
         raise InputError(_("There are no labelled objects to learn from."))
 
-    stored = dict(GroupSide.objects.filter(farm=job.farm, task=job.task).values_list("key", "side"))
+    stored = stored_sides(job.farm, job.task)
     split = None if job.params["all_frames"] else split_frames(frames, stored)
     sides = split.frames if split else dict.fromkeys(revisions, Side.TRAIN)
     train, test = (
@@ -80,11 +82,14 @@ def _labelled_frames(job: Job) -> tuple[list[GroupedFrame], dict[int, int]]:
         .order_by("pk")
     )
     frames, revisions = [], {}
-    for frame in labelled.iterator(chunk_size=BATCH_SIZE):
-        assert frame.label is not None
-        shapes = frame.label.shapes
-        groups = groups_of(frame, (shape["pig"] for shape in shapes), job.farm.zone)
-        classes = frozenset(shape["label"] for shape in shapes)
-        frames.append(GroupedFrame(frame.pk, groups, classes, frame.earlier_side, origin_of(frame)))
-        revisions[frame.pk] = frame.label.pk
+    remaining = labelled.iterator(chunk_size=BATCH_SIZE)
+    while batch := list(islice(remaining, BATCH_SIZE)):
+        groups = groups_by_frame(batch, job.farm.zone)
+        for frame in batch:
+            assert frame.label is not None
+            classes = frozenset(shape["label"] for shape in frame.label.shapes)
+            frames.append(
+                GroupedFrame(frame.pk, groups[frame.pk], classes, frame.earlier_side, origin_of(frame))
+            )
+            revisions[frame.pk] = frame.label.pk
     return frames, revisions
