@@ -110,12 +110,12 @@ class Network(nn.Module):
         )
 
     def forward(
-        self, coarse: Tensor, middle: Tensor, fine: Tensor, places: Tensor, roles: Tensor
+        self, coarse: Tensor, middle: Tensor, fine: Tensor, waves: Tensor, roles: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Four masks' logits, in the order of the fine cells, and the IoU that SAM expects of each."""
         stock = self.stock
         outputs = [stock.obj_score_token.weight, stock.iou_token.weight, stock.mask_tokens.weight]
-        tokens = prompt = torch.cat([*outputs, self._embed_places(places, roles)])
+        tokens = prompt = torch.cat([*outputs, self._embed_places(waves, roles)])
         cells = coarse.float() + self.prompts.no_mask_embed.weight
         for layer in self.layers:
             tokens, cells = layer(tokens, prompt, cells)
@@ -132,9 +132,9 @@ class Network(nn.Module):
         )
         return functional.linear(filters, cells), stock.iou_prediction_head(tokens[1:2])[0]
 
-    def _embed_places(self, places: Tensor, roles: Tensor) -> Tensor:
+    def _embed_places(self, waves: Tensor, roles: Tensor) -> Tensor:
         """The last token is SAM's padding."""
-        placed = self.prompts.shared_embedding(places) + self.prompts.point_embed(roles)
+        placed = waves + self.prompts.point_embed(roles)
         return torch.cat([placed, self.prompts.not_a_point_embed.weight])
 
 

@@ -15,7 +15,7 @@ from inference.segmentation.embedding import Embedding
 from labeling.footage.models import Frame
 from labeling.storage import farm_key, local_path
 
-FORMAT = 2  # raise it when the embeddings or the exported decoder change
+FORMAT = 3  # raise it when the embeddings or the exported decoder change
 DECODER_KEY = f"click-to-mask/decoder-{FORMAT}.safetensors"
 FOLDER = "embeddings"
 MAX_BYTES = 2 * 2**30  # for all farms together

@@ -34,8 +34,18 @@ def sam():
 
 
 @pytest.fixture(scope="module")
-def decoder(sam):
-    return Decoder(export_decoder(sam))
+def exported(sam):
+    return export_decoder(sam)
+
+
+@pytest.fixture(scope="module")
+def decoder(exported):
+    return Decoder(exported)
+
+
+@pytest.fixture(scope="module")
+def exact(exported):
+    return Decoder(exported, exact=True)
 
 
 @pytest.fixture(scope="module")
@@ -68,11 +78,11 @@ def test_the_embedding_is_that_of_transformers(sam, embedding):
 
 
 @pytest.mark.parametrize(("count", "box"), [(1, None), (3, None), (2, BOX), (64, BOX)])
-def test_the_exported_decoder_gives_the_masks_of_transformers(sam, decoder, embedding, count, box):
+def test_the_exported_decoder_gives_the_masks_of_transformers(sam, exact, embedding, count, box):
     points = np.random.default_rng(count).integers(0, (WIDTH, HEIGHT, 2), (count, 3))
     points[0, 2] = 1
     prompt = check_prompt(points.tolist(), box, None, width=WIDTH, height=HEIGHT)
-    logits, scores = decoder.decode(embedding, *prompt.as_tokens())
+    logits, scores = exact.decode(embedding, *prompt.as_tokens())
     scale = 1024 / np.array([WIDTH, HEIGHT])
     corners = box and torch.tensor(np.cumsum(np.reshape(box, (2, 2)), axis=0) * scale).float().reshape(
         1, 1, 4
@@ -91,6 +101,11 @@ def test_clicks_and_a_box_pick_out_what_they_point_at(segment):
     assert iou(segment([*CENTRE, 1]), DISC) > 0.95
     assert iou(segment([*OTHER_CENTRE, 1], [*CENTRE, 0]), OTHER_DISC) > 0.95
     assert iou(segment(box=BOX), DISC) > 0.95
+
+
+def test_the_fast_decoder_draws_what_the_exact_one_does(segment, exact, embedding):
+    wanted, _score = outline(exact, embedding, check_prompt([], BOX, None, width=WIDTH, height=HEIGHT))
+    assert iou(segment(box=BOX), masks.decode(wanted)) > 0.99
 
 
 def test_a_repair_changes_only_what_was_clicked(segment):
