@@ -5,7 +5,6 @@
 
 import io
 import json
-import os
 import statistics
 import tempfile
 import time
@@ -21,15 +20,14 @@ import torch
 from scipy import ndimage
 from transformers import Sam2ImageProcessor, Sam2Processor
 
-from benchmarks.editors import time_clicks
+from benchmarks.editors import full_hd_pens, pens, time_clicks
 from benchmarks.ours import editor_at
 from inference import masks
-from inference.dataset import Frame, read_dataset
+from inference.dataset import Frame
 from inference.segmentation.encoder import load_sam
 from inference.segmentation.repair import extent
 from tests.running_site import Api, running_site, wait_for
 
-DATA_VARIABLE = "SOWSIGHT_TEST_DATA"
 TIMED_FRAMES, TIMED_ROUNDS = 3, 3
 
 Point = list[float]  # x, y, 1 or 0
@@ -49,8 +47,8 @@ class Ours:
     def segment(self, points: list[Point], box: masks.Box | None = None, **repaired: Any) -> np.ndarray:
         return masks.decode(self.admin.post(self.path, points=points, box=box, **repaired)["mask"])
 
-    def time_in_the_editor(self, points: list[Point]) -> list[float]:
-        return time_clicks(editor_at(self.admin, f"frames/{self.frame}/"), 0, points)
+    def time_in_the_editor(self, points: list[Point]) -> dict[str, list[float]]:
+        return time_clicks(editor_at(self.admin, f"frames/{self.frame}/"), points)
 
 
 class Stock:
@@ -94,12 +92,6 @@ def both_sides() -> Iterator[tuple[Ours, Stock]]:
         yield Ours(site.set_up()), Stock()
 
 
-def pens(split: str) -> list[Frame]:
-    if not (data := os.environ.get(DATA_VARIABLE)):
-        raise click.ClickException(f"Set {DATA_VARIABLE} to a folder that has pens-crowded.")
-    return read_dataset(Path(data, "pens-crowded", split)).frames
-
-
 def next_click(found: np.ndarray, truth: np.ndarray) -> Point:
     """Where the mask is most wrong: the point deepest inside what it misses or has too much."""
     window = extent(found | truth)
@@ -115,8 +107,8 @@ def iou(found: np.ndarray, truth: np.ndarray) -> float:
 
 def measure() -> list[dict[str, Any]]:
     """The median time from one click to a full-size mask, on 1080p frames, the two sides taking turns."""
-    frames = [frame for frame in pens("test") if frame.size() == (1920, 1080)][:TIMED_FRAMES]
-    seconds, painted = defaultdict(list), []
+    frames = full_hd_pens("test")[:TIMED_FRAMES]
+    seconds, painted = defaultdict(list), defaultdict(list)
     with both_sides() as sides:
         for frame in frames:
             truths = [masks.decode(pig.mask) for pig in frame.objects()]
@@ -128,8 +120,10 @@ def measure() -> list[dict[str, Any]]:
                     started = time.perf_counter()
                     side.segment([point])
                     seconds[side].append(time.perf_counter() - started)
-            painted += sides[0].time_in_the_editor(points)
+            for way, milliseconds in sides[0].time_in_the_editor(points).items():
+                painted[f"painted, {way}"] += milliseconds
     answered, peer = (1000 * statistics.median(seconds[side]) for side in sides)
+    cases = {"answered": answered} | {case: statistics.median(times) for case, times in painted.items()}
     return [
         {
             "name": "click-to-mask",
@@ -139,7 +133,7 @@ def measure() -> list[dict[str, Any]]:
             "unit": "ms",
             "ratio": peer / ours,
         }
-        for case, ours in {"answered": answered, "painted": statistics.median(painted)}.items()
+        for case, ours in cases.items()
     ]
 
 

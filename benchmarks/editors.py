@@ -4,19 +4,22 @@ import os
 import re
 import shutil
 import statistics
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import click
 import httpx
-from PIL import Image
 from playwright.sync_api import Browser, Page, Playwright, sync_playwright
 
 from benchmarks import workload
+from inference.dataset import Frame, read_dataset
 from tests.browser.editor import EditorPage
 from tests.running_site import wait_for
 
+DATA_VARIABLE = "SOWSIGHT_TEST_DATA"
 PRESSES, PAUSE_MS, LOADS = 15, 500, 3
 STAY_OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # Until another frame than the one shown has its picture and all its shapes, and two more paints.
@@ -32,17 +35,18 @@ WATCH = """([shown, shapes]) => new Promise((done) => {
     look();
   }, true);
 })"""
+# From the button's release until the page has been painted with one more mask.
 WATCH_CLICK = """() => new Promise((done) => {
-  const count = () => document.querySelectorAll('[data-part="objects"] li').length;
-  const before = count();
-  addEventListener("pointerup", ({ timeStamp }) => {
-    const look = () => {
-      if (count() === before && performance.now() - timeStamp < 10000) return requestAnimationFrame(look);
-      setTimeout(() => done(performance.now() - timeStamp));
-    };
-    look();
-  }, { capture: true, once: true });
+  let released;
+  addEventListener("pointerup", ({ timeStamp }) => (released = timeStamp), { capture: true, once: true });
+  // The list and the canvases change in one animation frame, whose paint comes before the next task.
+  new MutationObserver((_changes, observer) => {
+    observer.disconnect();
+    setTimeout(() => done(performance.now() - released));
+  }).observe(document.querySelector('[data-part="objects"]'), { childList: true });
 })"""
+# For how long the pointer rests on the pig, and the button is held, in milliseconds.
+CLICKS = {"mouse": (0, 80), "touchpad": (150, 0), "cold": (0, 0)}
 
 
 @dataclass(frozen=True)
@@ -63,21 +67,27 @@ def log_in(url: str, form: dict[str, str]) -> list[Any]:
     return [{"name": name, "value": value, "url": origin} for name, value in client.cookies.items()]
 
 
+def pens(split: str) -> list[Frame]:
+    if not (data := os.environ.get(DATA_VARIABLE)):
+        raise click.ClickException(f"Set {DATA_VARIABLE} to a folder that has pens-crowded.")
+    return read_dataset(Path(data, "pens-crowded", split)).frames
+
+
+def full_hd_pens(split: str) -> list[Frame]:
+    return [frame for frame in pens(split) if frame.size() == (workload.WIDTH, workload.HEIGHT)]
+
+
 def real_frames() -> list[Path]:
-    root = os.environ["SOWSIGHT_TEST_DATA"]
-    paths = sorted(Path(root, "pens-crowded").resolve().rglob("*.jpg"))
-    return [path for path in paths if Image.open(path).size == (workload.WIDTH, workload.HEIGHT)][
-        : PRESSES + 5
-    ]
+    return [frame.path for split in ("test", "train") for frame in full_hd_pens(split)][: PRESSES + 5]
 
 
 def measure_editors(side: Any) -> dict[tuple[str, str], float]:
     figures, pictures = {}, real_frames()
     with sync_playwright() as playwright:
-        browser = _launch(playwright)
+        browser = launch(playwright)
         for task, shapes, case in [("eyes", 1, "1 box"), ("tags", workload.CROWD, f"{workload.CROWD} masks")]:
             editor = side.open_editor(task, pictures)
-            page, _milliseconds = _load(browser, editor, shapes)
+            page, _milliseconds = load(browser, editor, shapes)
             figures["next-paint", case] = statistics.median(
                 _press(page, editor, shapes) for _ in range(PRESSES)
             )
@@ -90,7 +100,7 @@ def measure_editors(side: Any) -> dict[tuple[str, str], float]:
     return figures
 
 
-def _load(browser: Browser, editor: Editor, shapes: int) -> tuple[Page, float]:
+def load(browser: Browser, editor: Editor, shapes: int) -> tuple[Page, float]:
     """With an empty cache."""
     context = browser.new_context(viewport={"width": 1920, "height": 1080}, bypass_csp=True)
     context.add_cookies(editor.cookies)
@@ -101,7 +111,7 @@ def _load(browser: Browser, editor: Editor, shapes: int) -> tuple[Page, float]:
 
 
 def _load_once(browser: Browser, editor: Editor) -> float:
-    page, milliseconds = _load(browser, editor, 1)
+    page, milliseconds = load(browser, editor, 1)
     page.context.close()
     return milliseconds
 
@@ -113,20 +123,25 @@ def _press(page: Page, editor: Editor, shapes: int) -> float:
     return page.evaluate("window.painted")
 
 
-def time_clicks(editor: Editor, shapes: int, points: list[list[float]]) -> list[float]:
-    """From each click on a new pig until its mask is listed and has been painted."""
-    milliseconds = []
+def time_clicks(editor: Editor, points: list[list[float]]) -> dict[str, list[float]]:
+    """For each way of clicking, the time from each click on a new pig until its mask has been painted."""
+    milliseconds = defaultdict(list)
     with sync_playwright() as playwright:
-        page, _loading = _load(_launch(playwright), editor, shapes)
+        page, _loading = load(launch(playwright), editor, 0)
         hands = EditorPage(page)
-        for x, y, _is_on in points:
-            hands.press("n", "c", "1")
-            page.wait_for_timeout(PAUSE_MS)
-            page.evaluate(f"() => {{ window.painted = ({WATCH_CLICK})() }}")
-            hands.click((x, y))
-            milliseconds.append(page.evaluate("window.painted"))
+        for way, (rest, hold) in CLICKS.items():
+            for place in hands.on_screen([point[:2] for point in points]):
+                hands.press("n", "c", "1")
+                page.wait_for_timeout(PAUSE_MS)
+                page.evaluate(f"() => {{ window.painted = ({WATCH_CLICK})() }}")
+                if rest:
+                    page.mouse.move(*place)
+                    page.wait_for_timeout(rest)
+                page.mouse.click(*place, delay=hold)
+                milliseconds[way].append(page.evaluate("window.painted"))
+            hands.press(*["Control+z"] * len(points))
     return milliseconds
 
 
-def _launch(playwright: Playwright) -> Browser:
+def launch(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[STAY_OFFLINE])

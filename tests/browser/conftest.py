@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.editor import EditorPage
 from tests.running_site import PASSWORD, running_site
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -67,6 +68,12 @@ def open_page(browser):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def editor(sample, open_page):
+    """The admin's browser on the sample herd, with no frame open yet."""
+    return EditorPage(open_page(sample.site, "admin"))
 
 
 def _leaves_the_site(url):

@@ -18,11 +18,6 @@ from tests.browser.editor import (
 from tests.browser.prelabels import add_prelabels
 
 
-@pytest.fixture
-def editor(sample, open_page):
-    return EditorPage(open_page(sample.site, "admin"))
-
-
 def test_an_eye_is_boxed_staged_and_finished(editor, sample):
     frame = open_waiting(editor, sample, "eyes")
     editor.drag((400, 200), (430, 224))

@@ -15,11 +15,6 @@ from tests.browser.prelabels import add_prelabels
 from tests.pictures import new_jpeg
 
 
-@pytest.fixture
-def editor(sample, open_page):
-    return EditorPage(open_page(sample.site, "admin"))
-
-
 def test_weak_prelabels_are_hidden_counted_and_never_approved(editor, sample):
     frame = waiting_frames(sample, "eyes")[-1]
     found = [

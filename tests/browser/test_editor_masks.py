@@ -13,6 +13,7 @@ from inference import masks
 from labeling.sample.pens import draw_pen
 from tests.browser.editor import TABLET, EditorPage, block, label_url, rectangle, stored_pixels, stored_shapes
 from tests.browser.prelabels import add_prelabels, proposed_pig
+from tests.browser.scripted_model import ScriptedModel
 from tests.pictures import jpeg_of, new_jpeg
 from tests.running_site import wait_for
 
@@ -35,34 +36,6 @@ def assert_stored(editor, sample, frame):
         assert np.array_equal(stored_pixels(sample, frame), expected)
 
     return assert_stored
-
-
-class ScriptedModel:
-    """Answers for click-to-mask only when told to, so that a test decides what overtakes what."""
-
-    def __init__(self, editor, state="ready", detail=""):
-        self.editor, self.asked = editor, []
-        self.readiness = {"state": state, "detail": detail}
-        editor.page.route("**/segment/", self.receive)
-
-    def receive(self, route):
-        if route.request.method == "GET":
-            route.fulfill(json=self.readiness)
-        else:
-            self.asked.append(route)
-
-    def answer(self, pixels, number=0):
-        """Returns what was asked. Without pixels, the frame is still being prepared."""
-        wait_for(lambda: self.editor.painted() and len(self.asked) > number, 20)
-        route = self.asked.pop(number)
-        with self.editor.page.expect_response(lambda response: response.request == route.request) as sent:
-            if pixels is None:
-                route.fulfill(status=202, json={"state": "preparing"})
-            else:
-                route.fulfill(json={"mask": masks.encode(pixels), "score": 0.9})
-        sent.value.finished()
-        self.editor.painted()
-        return route.request.post_data_json
 
 
 def test_a_prelabels_corner_is_moved_and_the_rest_of_it_stays_exact(editor, sample, frame, assert_stored):
@@ -178,19 +151,47 @@ def test_clicks_add_up_to_a_mask_and_undo_takes_one_back(editor, frame, assert_s
     large, small = block(frame, 100, 100, 400, 200), block(frame, 100, 100, 300, 200)
     editor.press("c", "1")
     editor.click((150.5, 150.5))
-    model.answer(None)
+    model.answer(None, [150, 150, 1])
     editor.press("Space")
     expect(editor.part("toast")).to_contain_text("A mask is on its way")
-    assert model.answer(large) == {"points": [[150, 150, 1]], "box": None, "mask": None}
+    model.answer(large, [150, 150, 1])
 
     editor.click((350.5, 150.5), button="right")
-    assert model.answer(small)["points"] == [[150, 150, 1], [350, 150, 0]]
+    model.answer(small, [150, 150, 1], [350, 150, 0])
     assert_stored(small)
 
     editor.press("Control+z")
     editor.drag((90, 90), (410, 210))
-    assert model.answer(large) == {"points": [[150, 150, 1]], "box": [90, 90, 320, 120], "mask": None}
+    model.answer(large, [150, 150, 1], box=[90, 90, 320, 120])
     assert_stored(large)
+
+
+def test_a_mask_asked_for_ahead_is_used_by_the_click_and_by_nothing_else(editor, frame, assert_stored):
+    model, pig = ScriptedModel(editor), block(frame, 100, 100, 300, 200)
+    with editor.page.expect_response("**/segment/"):
+        editor.press("c", "1")
+    for x in (450, 150):
+        editor.page.mouse.move(*editor.on_screen([(x + 0.5, 150.5)])[0])
+        model.answer(pig if x == 150 else ~pig, [x, 150, 1])
+        assert editor.labels == []
+
+    editor.page.mouse.down()
+    editor.page.mouse.up()
+    assert_stored(pig)
+    assert not model.asked
+
+
+def test_a_tool_leaves_no_trace_of_where_it_has_been(editor):
+    editor.draw_polygon(rectangle(100, 100, 300, 200), "1")
+    editor.press("v")
+    before = editor.stage.screenshot()
+    for tool in ("b", "Shift+V", "x"):
+        editor.press(tool)
+        editor.drag((300, 200), (500, 300), (600, 100))
+        editor.press("+", "f")
+        editor.press("Escape" if tool == "x" else "Control+z")
+    editor.press("v")
+    wait_for(lambda: editor.stage.screenshot() == before, 10)
 
 
 def test_a_click_outlines_a_pig_with_the_real_model(sample, open_page):
@@ -211,13 +212,13 @@ def test_late_answers_neither_undo_a_later_click_nor_lose_a_pig(editor, frame, a
     model = ScriptedModel(editor)
     stale, first, second = (block(frame, left, 100, left + 100, 200) for left in (50, 100, 400))
     editor.press("c", "1")
-    editor.click((120, 150), (180, 150))
+    editor.click((120.5, 150.5), (180.5, 150.5))
     editor.press("n")
-    editor.click((450, 150))
+    editor.click((450.5, 150.5))
 
-    assert len(model.answer(second, 2)["points"]) == 1
-    assert len(model.answer(first, 1)["points"]) == 2
-    model.answer(stale)
+    model.answer(second, [450, 150, 1])
+    model.answer(first, [120, 150, 1], [180, 150, 1])
+    model.answer(stale, [120, 150, 1])
     assert_stored(second, first)
 
 
@@ -231,9 +232,7 @@ def test_a_finger_repairs_a_prelabel_with_clicks(sample, frame, open_page):
         editor.button(command).tap()
     editor.tap((350, 150))
 
-    asked = model.answer(repaired)
-    assert (asked["points"], asked["mask"]) == ([pytest.approx([350, 150, 0], abs=1)], pig["mask"])
-    assert asked["points"][0][2] == 0
+    model.answer(repaired, [pytest.approx(350, abs=1), pytest.approx(150, abs=1), 0], mask=pig["mask"])
     editor.saved()
     assert np.array_equal(stored_pixels(sample, frame), [repaired])
 

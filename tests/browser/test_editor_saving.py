@@ -3,7 +3,7 @@
 import signal
 
 import pytest
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
 from tests.browser.editor import EditorPage, label_url, save_elsewhere, stored_shapes, waiting_frames
 from tests.running_site import PASSWORD
@@ -123,6 +123,7 @@ def test_a_frame_whose_picture_did_not_load_cannot_be_finished(sample, frame, op
 
 
 def test_work_done_offline_outlasts_a_reload(editor, sample, frame):
+    editor.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
     editor.page.wait_for_load_state("networkidle")
     editor.page.context.set_offline(True)
     editor.draw_box(BOX, "3")
@@ -131,15 +132,14 @@ def test_work_done_offline_outlasts_a_reload(editor, sample, frame):
     editor.draw_box(BOX, "4")
     expect(editor.part("save-state")).to_contain_text("Frames kept in this browser: 2")
 
-    address = editor.page.url
     editor.page.on("dialog", lambda dialog: dialog.accept())
-    with pytest.raises(Error, match="INTERNET_DISCONNECTED"):
-        editor.page.reload()
-    editor.page.close()
+    editor.page.reload()
+    expect(editor.page.get_by_role("main")).to_contain_text("still kept in this browser")
+
     editor.page.context.set_offline(False)
-    reopened = EditorPage(editor.page.context.new_page()).open(address)
-    assert reopened.labels[-1] == "late-estrus"
-    reopened.saved()
+    assert editor.ready().frame_id == second["id"]
+    assert editor.labels[-1] == "late-estrus"
+    editor.saved()
     assert sample.get(f"frames/{frame['id']}/")["state"] == "labelled"
     assert (stored_labels(sample, frame), stored_labels(sample, second)[-1]) == (
         ["mid-estrus"],
@@ -190,15 +190,19 @@ def test_a_server_killed_in_mid_save_stores_each_edit_once(editor, sample, frame
         sample.site.stop(signal.SIGKILL)
         route.abort("connectionreset")
 
+    editor.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+    editor.page.on("dialog", lambda dialog: dialog.accept())
     editor.page.route(SAVES, store_and_die_before_answering, times=1)
     editor.draw_box(BOX, "3")
     try:
         expect(editor.part("save-state")).to_contain_text("No connection", timeout=60_000)
         editor.press("4")
+        editor.page.reload()
+        expect(editor.page.get_by_role("heading")).to_have_text("No connection")
     finally:
         sample.site.start()
 
-    editor.saved()
+    editor.ready().saved()
     history = sample.rows(f"frames/{frame['id']}/labels/")
     assert [(row["shapes"][0]["label"], row["conflicted"]) for row in history] == [
         ("late-estrus", False),

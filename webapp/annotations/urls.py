@@ -1,6 +1,6 @@
 from django.urls import path
 
-from webapp.annotations import history_page, sheet_page
+from webapp.annotations import history_page, offline, sheet_page
 from webapp.annotations import pages as views
 from webapp.annotations.api import QueueViewSet
 from webapp.annotations.sheet_api import CropViewSet
@@ -12,6 +12,8 @@ pages = [
     path("sheet/<task:task>/", sheet_page.sheet, name="sheet"),
     path("label/<task:task>/", views.label, name="label"),
     path("review/<task:task>/", views.review, name="review"),
+    path("offline/", offline.page, name="offline"),
+    path("offline.js", offline.worker, name="offline-worker"),
 ]
 api = [
     ("queue", QueueViewSet, "queue"),

@@ -50,9 +50,9 @@ export class Api {
     return this.request("POST", `frames/${frame}/reviews/`, { revision, verdict, comment });
   }
 
-  queue(exclude: number[], count: number): Promise<{ frames: Frame[]; remaining: number }> {
+  queue(exclude: number[], count: number, recount: boolean): Promise<{ frames: Frame[]; remaining: number | null }> {
     const { task, mode, filters } = this.config;
-    return this.request("POST", "queue/", { task, mode, filters, exclude, count });
+    return this.request("POST", "queue/", { task, mode, filters, exclude, count, recount });
   }
 
   flag(frame: number, comment: string): Promise<unknown> {

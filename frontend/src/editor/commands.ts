@@ -4,6 +4,7 @@ import type { Viewport } from "./canvas/viewport";
 import { carriedBoxes } from "./state/carry";
 import { type Editor, type ToolName, TOOLS } from "./state/editor";
 import type { Session } from "./state/session";
+import { ARROWS } from "./tools/key-cursor";
 import type { Toolbox } from "./tools/toolbox";
 import type { Shape, Side } from "./types";
 
@@ -12,12 +13,13 @@ export interface Command {
   run(): unknown;
   enabled?(): boolean;
   pressed?(): boolean;
+  /** Any other command waits until the drag is over. */
+  duringDrag?: boolean;
 }
 
 export type Commands = Record<string, Command>;
 
 const SIDES: Side[] = ["left", "right", "unknown"];
-const ARROWS = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
 const BRUSH_RADII = [1, 2, 3, 5, 8, 12, 16, 24, 32, 48, 64, 96];
 const ZOOM_STEP = 1.5;
 
@@ -44,11 +46,13 @@ export function toolCommands(editor: Editor, toolbox: Toolbox): Commands {
     "close-outline": { run: () => toolbox.polygon.close(), enabled: () => toolbox.polygon.corners.length > 2 },
     new: { enabled, run: startNew },
     cancel: {
+      duringDrag: true,
       run() {
         if (toolbox.dragging) toolbox.release("cancel");
         else if (toolbox.outlining) toolbox.polygon.corners = [];
         else if (toolbox.segment.waiting) toolbox.segment.abandon();
         else if (editor.tool !== "select") toolbox.use("select");
+        else if (editor.keyCursor) editor.keyCursor = null;
         else editor.select(undefined);
       },
     },
@@ -147,9 +151,13 @@ export function shapeCommands(editor: Editor, toolbox: Toolbox): Commands {
 }
 
 export function viewCommands(editor: Editor, viewport: Viewport): Commands {
+  const zoom = (factor: number): Command => ({
+    duringDrag: true,
+    run: () => viewport.zoom(factor, editor.keyCursor ? viewport.toScreen(editor.keyCursor) : undefined),
+  });
   return {
-    "zoom-in": { run: () => viewport.zoom(ZOOM_STEP) },
-    "zoom-out": { run: () => viewport.zoom(1 / ZOOM_STEP) },
+    "zoom-in": zoom(ZOOM_STEP),
+    "zoom-out": zoom(1 / ZOOM_STEP),
     fit: { run: () => viewport.fit() },
     hide: { run: () => (editor.shapesHidden = !editor.shapesHidden), pressed: () => editor.shapesHidden },
   };

@@ -2,15 +2,18 @@ import type { Commands } from "./commands";
 import type { Editor } from "./state/editor";
 import type { Toolbox } from "./tools/toolbox";
 
-/** LabelImg's keys where it has one, since that is what people who label eyes already know. */
-const KEYS: Record<string, string> = {
+/**
+ * LabelImg's keys where it has one, since that is what people who label eyes already know.
+ * Of several commands, a key runs the first that is enabled.
+ */
+const KEYS: Record<string, string | string[]> = {
   " ": "done",
   "ctrl+enter": "done",
   d: "next",
   a: "previous",
   r: "send-back",
   v: "tool-select",
-  w: "tool-box",
+  w: ["tool-box", "cursor-hold"],
   p: "tool-polygon",
   "shift+p": "tool-part",
   x: "tool-cut",
@@ -33,7 +36,8 @@ const KEYS: Record<string, string> = {
   "shift+h": "hide-selected",
   "[": "brush-smaller",
   "]": "brush-larger",
-  enter: "close-outline",
+  enter: ["cursor-click", "close-outline"],
+  "shift+enter": "cursor-exclude",
   escape: "cancel",
   tab: "next-object",
   "shift+tab": "previous-object",
@@ -52,12 +56,13 @@ const KEYS: Record<string, string> = {
   "?": "help",
 };
 for (const way of ["left", "right", "up", "down"]) {
-  KEYS[`arrow${way}`] = `nudge-${way}`;
-  KEYS[`shift+arrow${way}`] = `stretch-${way}`;
+  KEYS[`arrow${way}`] = [`step-${way}`, `nudge-${way}`];
+  KEYS[`shift+arrow${way}`] = [`creep-${way}`, `stretch-${way}`];
+  KEYS[`ctrl+arrow${way}`] = `leap-${way}`;
 }
 
 /** Holding any other key down does its work once: a held Space must not approve frames unseen. */
-const REPEATING = /^(nudge|stretch|zoom|brush|threshold)-|^(undo|redo)$/;
+const REPEATING = /^(creep|step|leap|nudge|stretch|zoom|brush|threshold)-|^(undo|redo)$/;
 /** Keys that a focused control keeps for itself. A link has no use for Space. */
 const CONTROLS = "a, button, summary";
 const KEPT_BY: Record<string, string> = {
@@ -69,7 +74,9 @@ const KEPT_BY: Record<string, string> = {
 const SLIDER_KEYS = /^(shift\+)?(arrow.*|tab|home|end)$/;
 
 function chord(event: KeyboardEvent): string {
-  const key = event.key.toLowerCase();
+  // A Cyrillic or Greek layout has no Latin letters, so there the key's place counts.
+  const foreign = /^Key/.test(event.code) && /^(?!\p{Script=Latin})\p{L}$/u.test(event.key);
+  const key = (foreign ? event.code.slice(-1) : event.key).toLowerCase();
   if (event.getModifierState("AltGraph")) return key;
   // Some layouts need Shift for a digit or a sign, so it only counts with letters and named keys.
   const shift = event.shiftKey && /^[a-z]/.test(key);
@@ -89,7 +96,7 @@ export function mountControls(
   for (const { key, hotkey } of editor.config.classes) keys[hotkey] = `class-${key}`;
   const enabled = (name: string): boolean => name in commands && (commands[name].enabled?.() ?? true);
   const run = (name: string): void => {
-    if (!enabled(name) || (toolbox.dragging && name !== "cancel")) return;
+    if (!enabled(name) || (toolbox.dragging && !commands[name].duringDrag)) return;
     Promise.resolve(commands[name].run()).catch(report);
     editor.changed();
   };
@@ -105,8 +112,8 @@ export function mountControls(
       target.blur();
     }
     if (pressed in KEPT_BY && target.closest(KEPT_BY[pressed])) return;
-    const name = keys[pressed];
-    if (!enabled(name)) return;
+    const name = [keys[pressed] ?? []].flat().find(enabled);
+    if (!name) return;
     event.preventDefault();
     if (!event.repeat || REPEATING.test(name)) run(name);
   });

@@ -16,10 +16,12 @@ import { mountSaving } from "./panels/saving";
 import { mountSegment } from "./panels/segment";
 import { mountSow } from "./panels/sow";
 import { mountThreshold } from "./panels/threshold";
+import { prepareForOffline } from "./saving/offline";
 import { Outbox } from "./saving/outbox";
 import { Store } from "./saving/store";
 import { Editor } from "./state/editor";
 import { Session } from "./state/session";
+import { keyCursorCommands } from "./tools/key-cursor";
 import { Toolbox } from "./tools/toolbox";
 import type { Config } from "./types";
 
@@ -32,7 +34,7 @@ const toolbox = new Toolbox(editor, api);
 const session = new Session(editor, api, outbox);
 const pigs = new Pigs(api, () => editor.changed());
 
-mountSaving(editor, session, outbox);
+mountSaving(editor, toolbox, session, outbox);
 mountFrameBar(editor, toolbox, session);
 const viewport = mountStage(editor, toolbox);
 mountMagnifiers(editor, toolbox);
@@ -44,6 +46,7 @@ const commands = {
   ...toolCommands(editor, toolbox),
   ...shapeCommands(editor, toolbox),
   ...viewCommands(editor, viewport),
+  ...keyCursorCommands(editor, toolbox, viewport),
   ...queueCommands(editor, toolbox, session, say, askWhyFlagged),
   ...mountObjects(editor, toolbox, pigs),
   ...mountLight(editor),
@@ -57,4 +60,4 @@ document.addEventListener("sowsight:prelabels", () => {
   // The event is only a hint: if fetching fails, the frames stay as they were.
   session.refreshPrelabels(() => toolbox.dragging || toolbox.outlining || toolbox.segment.waiting).catch(() => {});
 });
-void session.show();
+void session.show().then(() => config.mode === "label" && prepareForOffline(config));

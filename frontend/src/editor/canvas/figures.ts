@@ -1,6 +1,6 @@
 /** Konva nodes for what is drawn over a frame. They lie in image pixels; `scale` keeps lines and text one size. */
 import type { Group } from "konva/lib/Group";
-import { Shape as Figure } from "konva/lib/Shape";
+import { Shape as Figure, type ShapeConfig } from "konva/lib/Shape";
 import { Circle } from "konva/lib/shapes/Circle";
 import { Label, Tag } from "konva/lib/shapes/Label";
 import { Line } from "konva/lib/shapes/Line";
@@ -33,11 +33,16 @@ export interface Look {
   tinted: boolean;
 }
 
+/** Konva cannot tell where a `sceneFunc` draws. */
+function figureWithin([x, y, width, height]: Box, config: ShapeConfig): Figure {
+  return Object.assign(new Figure(config), { getSelfRect: () => ({ x, y, width, height }) });
+}
+
 export function shapeFigure(shape: Shape, scale: number, look: Look): Figure {
   const width = (look.selected ? 2.25 : 1.5) / scale;
   const path = shape.mask ? outlinePath(shape.mask, scale) : pathAround(shape.box, width);
   const paint = classColour(shape.label);
-  return new Figure({
+  return figureWithin(shape.box, {
     sceneFunc(context) {
       context.setAttr("lineJoin", "bevel");
       if (shape.mask && look.tinted) {
@@ -113,6 +118,15 @@ export function crosshairFigures({ x, y }: Point, { width, height }: Size, scale
   return [new Line({ points: [0, y, width, y], ...look }), new Line({ points: [x, 0, x, height], ...look })];
 }
 
+/** Four ticks that leave the place itself to be seen. They turn yellow while the cursor is held down. */
+export function keyCursorFigures({ x, y }: Point, held: boolean, scale: number): Figures {
+  const ticks = [0, 90, 180, 270].map((rotation) => ({ x, y, rotation, points: [4 / scale, 0, 14 / scale, 0] }));
+  return ticks.flatMap((tick) => [
+    new Line({ ...tick, stroke: INK, strokeWidth: 4 / scale, lineCap: "square" }),
+    new Line({ ...tick, stroke: held ? TAG : WHITE, strokeWidth: 2 / scale }),
+  ]);
+}
+
 /** A ring, so that the tag itself can still be seen. */
 export function tagFigures({ x, y }: Point, scale: number): Figures {
   const radius = Math.max(7 / scale, 9);
@@ -124,9 +138,12 @@ export function tagFigures({ x, y }: Point, scale: number): Figures {
 
 /** One node for them all, since a ragged mask has hundreds. */
 export function cornerFigures(corners: Point[], current: Point | undefined, scale: number): Figures {
+  if (corners.length === 0) return [];
   const path = new Path2D();
   for (const { x, y } of corners) path.rect(x - 3 / scale, y - 3 / scale, 6 / scale, 6 / scale);
-  const all = new Figure({
+  const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  const all = figureWithin([left, top, Math.max(...xs) - left, Math.max(...ys) - top], {
     sceneFunc(context) {
       context.setAttr("fillStyle", WHITE);
       context.setAttr("strokeStyle", INK);

@@ -1,10 +1,9 @@
 import { distance } from "../boxes";
-import type { Pointer } from "../tools/tool";
+import { MOUSE_REACH, type Pointer } from "../tools/tool";
 import type { Toolbox } from "../tools/toolbox";
 import type { Point } from "../types";
 import type { Viewport } from "./viewport";
 
-const MOUSE_REACH = 9;
 const FINGER_REACH = 20;
 const TAP_TRAVEL = 6;
 const [MIDDLE_BUTTON, RIGHT_BUTTON] = [1, 2];
@@ -64,7 +63,9 @@ export class Gestures {
       else this.toolbox.move(this.inImage(event));
     }
     this.hover = this.inImage(event);
-    if (!before) this.element.style.cursor = this.toolbox.cursor(this.hover);
+    if (before || this.toolbox.dragging) return;
+    this.element.style.cursor = this.toolbox.cursor(this.hover);
+    this.toolbox.hover(this.hover);
   }
 
   private panOrPinch(before: Point, now: Point): void {

@@ -1,19 +1,19 @@
 import { Konva } from "konva/lib/Global";
-import { Layer } from "konva/lib/Layer";
 import { Image as Picture } from "konva/lib/shapes/Image";
 import { Stage } from "konva/lib/Stage";
 import { classGlyph } from "../../charts/markers";
 import { percent, word } from "../../charts/page";
-import { whenChanged } from "../../charts/when-changed";
 import { HANDLE_OFFSET, HANDLE_SIZE } from "../boxes";
 import { tagOf } from "../shapes";
 import type { Editor } from "../state/editor";
+import type { Pointer } from "../tools/tool";
 import type { Toolbox } from "../tools/toolbox";
 import type { Shape } from "../types";
 import * as figures from "./figures";
 import { Gestures } from "./gestures";
 import { Glide } from "./glide";
 import { intent } from "./intent";
+import { Sheet } from "./sheet";
 import { Viewport } from "./viewport";
 
 const CRISP_FROM_SCALE = 16;
@@ -30,7 +30,7 @@ export class Scene {
   private readonly stage: Stage;
   private readonly gestures: Gestures;
   private readonly glide: Glide;
-  private readonly layers = { photo: this.newLayer(), resting: this.newLayer(), active: this.newLayer() };
+  private readonly layers = { photo: new Sheet(), resting: new Sheet(), active: new Sheet() };
 
   constructor(
     private readonly element: HTMLDivElement,
@@ -40,9 +40,12 @@ export class Scene {
   ) {
     this.stage = new Stage({ container: element, width: 1, height: 1, listening: false });
     this.stage.add(this.layers.photo.layer, this.layers.resting.layer, this.layers.active.layer);
+    // The mouse takes over from the arrow keys, though a nudge of it must not drop what they are holding.
+    element.addEventListener("pointerdown", () => (editor.keyCursor = null));
+    element.addEventListener("pointermove", () => toolbox.dragging || (editor.keyCursor = null));
     this.gestures = new Gestures(element, this.viewport, toolbox, role === "magnifier", () => editor.changed());
-    this.layers.photo.layer.getNativeCanvasElement().classList.add("editor-photo");
-    this.glide = new Glide(this.layers.resting.layer.getNativeCanvasElement(), () => editor.changed());
+    this.layers.photo.canvas.classList.add("editor-photo");
+    this.glide = new Glide(this.layers.resting.canvas, () => editor.changed());
     new ResizeObserver(([{ contentRect }]) => {
       this.viewport.screen = { width: contentRect.width || 1, height: contentRect.height || 1 };
       editor.changed();
@@ -52,14 +55,18 @@ export class Scene {
   render(image: ImageBitmap | null): void {
     const { editor, layers, stage } = this;
     const { x, y, scale, screen } = this.viewport;
-    if (stage.width() !== screen.width || stage.height() !== screen.height) stage.size(screen);
+    if (stage.width() !== screen.width || stage.height() !== screen.height) {
+      // Or Konva would draw the old figures again, in places that no sheet knows to wipe.
+      for (const { layer } of Object.values(layers)) layer.destroyChildren();
+      stage.size(screen);
+    }
     stage.setAttrs({ x, y, scaleX: scale, scaleY: scale });
     this.element.dataset.view = `${x} ${y} ${scale}`;
 
     const view = [image, x, y, scale, screen];
     layers.photo.draw(view, () => {
       layers.photo.layer.imageSmoothingEnabled(scale < CRISP_FROM_SCALE);
-      layers.photo.layer.getNativeCanvasElement().getContext("2d")!.imageSmoothingQuality = "medium";
+      layers.photo.canvas.getContext("2d")!.imageSmoothingQuality = "medium";
       return image ? [new Picture({ image, ...this.viewport.image })] : [];
     });
 
@@ -68,7 +75,9 @@ export class Scene {
     const { selected, preview } = editor;
     const active = (visible && preview) || shown.find((shape) => shape === selected);
     const resting = shown.filter(({ id, box }) => id !== active?.id && this.viewport.shows(box));
-    const content = [image, screen, editor.shapes, editor.draft?.frame, active?.id, ...shown];
+    // Only what shows in a resting shape, so that work on another one never has the crowd drawn again.
+    const looks = (shape: Shape) => [shape, editor.shapes.indexOf(shape), editor.draft?.proposal(shape)];
+    const content = [image, screen, this.crowded, ...shown.filter(({ id }) => id !== active?.id).flatMap(looks)];
     this.glide.follow(this.viewport, content, () =>
       layers.resting.draw([...view, ...content], () => [
         ...resting.map((shape) => this.figure(shape, false)),
@@ -78,25 +87,25 @@ export class Scene {
     );
 
     const { polygon, segment, corners } = this.toolbox;
-    const aim = editor.tool === "select" ? null : this.gestures.hover;
-    const tool = [editor.tool, editor.pen, editor.brushRadius, editor.editable, editor.target, aim];
-    const work = [polygon.corners.length, segment.prompt, segment.box, segment.excluding, corners.current];
+    const dragging = editor.keyCursor !== null && this.toolbox.dragging;
+    const aim = editor.tool === "select" ? null : this.aim;
+    const tool = [editor.tool, editor.pen, editor.brushRadius, editor.editable, editor.target, aim, editor.keyCursor];
+    const work = [polygon.corners.length, segment.prompt, segment.box, segment.excluding, corners.current, dragging];
     layers.active.draw([...view, active, editor.shapes, ...tool, ...work], () => [
       ...(active ? this.activeFigures(active) : []),
       ...(image && editor.editable ? this.toolFigures() : []),
+      ...(image && editor.keyCursor ? figures.keyCursorFigures(editor.keyCursor, dragging, scale) : []),
     ]);
   }
 
-  private newLayer() {
-    const layer = new Layer({ listening: false });
-    const gate = whenChanged();
-    const draw = (inputs: unknown[], make: () => figures.Figures): void =>
-      gate(inputs, () => {
-        layer.destroyChildren();
-        for (const figure of make()) layer.add(figure);
-        layer.drawScene();
-      });
-    return { layer, draw };
+  private get crowded(): boolean {
+    return this.editor.config.task === "eyes" && this.editor.shapes.length > 2;
+  }
+
+  private get aim(): Pointer | null {
+    const { keyCursor } = this.editor;
+    if (!keyCursor) return this.gestures.hover;
+    return this.role === "stage" ? keyCursor : null;
   }
 
   private figure(shape: Shape, selected: boolean): figures.Figures[number] {
@@ -132,7 +141,7 @@ export class Scene {
     const [x, y, width, height] = shape.box;
     const number = editor.shapes.indexOf(shape) + 1;
     // In a crowded pen, whole captions would cover each other and the ears.
-    const brief = !selected && (shape.mask ? width * scale < ROOM_FOR_CAPTION : editor.shapes.length > 2);
+    const brief = !selected && (shape.mask ? width * scale < ROOM_FOR_CAPTION : this.crowded);
     const words = brief ? [classGlyph(shape.label), number] : [`${number}.`, name, score && ` ${percent(score)}`];
     const text = words.filter(Boolean).join(" ");
     const chip = figures.chip(text, shape.label, { x: x + width / 2, y }, scale, proposal !== undefined);
@@ -151,7 +160,7 @@ export class Scene {
   private toolFigures(): figures.Figures {
     const { tool, brushRadius, preview } = this.editor;
     const { scale, image } = this.viewport;
-    const { hover } = this.gestures;
+    const hover = this.aim;
     const { polygon, segment, corners } = this.toolbox;
     if (tool === "corners") return figures.cornerFigures(corners.rings.flat(), corners.current, scale);
     const drawn = polygon.corners.length ? figures.polygonFigures(polygon.corners, hover, scale) : [];

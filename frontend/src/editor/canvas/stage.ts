@@ -1,4 +1,4 @@
-import { part, percent } from "../../charts/page";
+import { part, percent, show } from "../../charts/page";
 import { whenChanged } from "../../charts/when-changed";
 import type { Editor } from "../state/editor";
 import type { Toolbox } from "../tools/toolbox";
@@ -24,7 +24,7 @@ export function mountStage(editor: Editor, toolbox: Toolbox): Viewport {
     onSelect([selected?.id], () => selected && viewport.reveal(selected.box));
     scene.render(editor.image);
     element.dataset.frame = editor.image && frame ? String(frame.id) : "";
-    part("zoom").textContent = percent(viewport.scale);
+    show("zoom", percent(viewport.scale));
   });
   return viewport;
 }

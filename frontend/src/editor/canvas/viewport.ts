@@ -2,6 +2,7 @@ import { clamp } from "../boxes";
 import type { Box, Point, Size } from "../types";
 
 const LARGEST_SCALE = 40;
+const ROOM_AHEAD = 60; // on screen
 
 /** Where the image lies in a view: screen = image * scale + offset. */
 export class Viewport {
@@ -15,6 +16,26 @@ export class Viewport {
 
   toImage({ x, y }: Point): Point {
     return { x: (x - this.x) / this.scale, y: (y - this.y) / this.scale };
+  }
+
+  get middle(): Point {
+    return this.toImage({ x: this.screen.width / 2, y: this.screen.height / 2 });
+  }
+
+  toScreen({ x, y }: Point): Point {
+    return { x: x * this.scale + this.x, y: y * this.scale + this.y };
+  }
+
+  /** Pan just enough to keep a point in view, and clear of an edge beyond which the image goes on. */
+  follow(point: Point): void {
+    const { x, y } = this.toScreen(point);
+    const shift = (at: number, place: number, length: number, view: number): number => {
+      const [before, after] = [place, length - place].map((rest) => Math.min(rest * this.scale, ROOM_AHEAD));
+      return clamp(at, before, view - after) - at;
+    };
+    const across = shift(x, point.x, this.image.width, this.screen.width);
+    const down = shift(y, point.y, this.image.height, this.screen.height);
+    if (across || down) this.pan(across, down);
   }
 
   fit(): void {

@@ -81,8 +81,10 @@ function hint(editor: Editor, toolbox: Toolbox): string {
   if (editor.comparison) return word("hint-comparing");
   if (editor.shapesHidden) return word("hint-hidden");
   if (editor.config.mode !== "label") return word(`hint-${editor.config.mode}`);
-  if (toolbox.outlining) return word("finish-outline");
+  if (editor.keyCursor && toolbox.dragging) return word("hint-keys-held");
+  if (toolbox.outlining) return word(editor.keyCursor ? "hint-keys-outline" : "finish-outline");
   if (editor.selected?.label === "") return word("choose-class");
+  if (editor.keyCursor) return word(editor.tool === "segment" ? "hint-keys-segment" : "hint-keys");
   if (editor.editable && editor.selected && !editor.target) return word("hint-locked");
   if (editor.tool === "select" && editor.shapes.length === 0) return word("hint-empty");
   return word(`hint-${editor.tool}`);

@@ -49,12 +49,20 @@ export function mountObjects(editor: Editor, toolbox: Toolbox, pigs: Pigs): Comm
   }
 
   const onShapes = whenChanged();
+  const onRows: ReturnType<typeof whenChanged>[] = [];
   const onSelect = whenChanged();
   editor.watch(() => {
     const { shapes, selected, draft } = editor;
     const inputs = [shapes, draft?.frame, pigs.known];
     onShapes(inputs, () => {
-      list.replaceChildren(...shapes.map(row));
+      for (const item of [...list.children].slice(shapes.length)) item.remove();
+      onRows.length = shapes.length;
+      shapes.forEach((shape, index) =>
+        (onRows[index] ??= whenChanged())([shape, draft?.proposal(shape), pigs.known], () => {
+          if (index < list.children.length) list.children[index].replaceWith(row(shape, index));
+          else list.append(row(shape, index));
+        }),
+      );
       show("object-count", String(shapes.length));
     });
     onSelect([...inputs, selected, draft?.hidden.size, draft?.locked.size], () => {

@@ -5,13 +5,14 @@ import type { Outbox } from "../saving/outbox";
 import type { Entry } from "../saving/store";
 import type { Editor } from "../state/editor";
 import type { Session } from "../state/session";
+import type { Toolbox } from "../tools/toolbox";
 import type { Revision, Shapes } from "../types";
 import { report } from "./messages";
 
 const LONGEST_HOLD_MS = 3000;
 
 /** The save state, and a notice for each save that needs the person to decide. */
-export function mountSaving(editor: Editor, session: Session, outbox: Outbox): void {
+export function mountSaving(editor: Editor, toolbox: Toolbox, session: Session, outbox: Outbox): void {
   const { config } = editor;
   let entries: Entry[] = [];
   let leave: (() => void) | undefined;
@@ -104,7 +105,8 @@ export function mountSaving(editor: Editor, session: Session, outbox: Outbox): v
   addEventListener("pagehide", flush);
   document.addEventListener("visibilitychange", flush);
   addEventListener("beforeunload", (event) => {
-    if (editor.unclassed || outbox.obstacle || !outbox.store.durable) event.preventDefault();
+    const halfMade = editor.unclassed || toolbox.outlining || toolbox.dragging;
+    if (halfMade || outbox.obstacle || !outbox.store.durable) event.preventDefault();
   });
   // Only the editor sends saves, so a link waits for them: the next page must count the frame just finished.
   document.addEventListener("click", (event) => {

@@ -20,6 +20,7 @@ export function mountSegment(editor: Editor, segment: SegmentTool, api: Api): vo
     inputs: () => [inUse()],
     ask: (frame) => (inUse() ? api.prepareSegment(frame) : undefined),
     show(answer) {
+      segment.ready = answer?.state === "ready";
       show("segment-preparing", answer?.state === "preparing" ? (answer.detail ?? "") : "");
       if (answer?.state === "unavailable") unavailable(answer.detail);
       else show("segment-unavailable", "");

@@ -1,5 +1,6 @@
 import { whenChanged } from "../../charts/when-changed";
 import { newShape, withShape } from "../shapes";
+import type { Pointer } from "../tools/tool";
 import type { Config, Shape, Shapes } from "../types";
 import type { Draft } from "./draft";
 import { Settings } from "./settings";
@@ -25,6 +26,8 @@ export class Editor {
   /** Someone else's shapes, shown instead of this person's while a conflict is weighed. */
   comparison: Shapes | null = null;
   shapesHidden = false;
+  /** The pointer that the arrow keys move, while it is in use. */
+  keyCursor: Pointer | null = null;
   onEdit: (draft: Draft) => void = () => {};
   readonly settings: Settings;
   /** Grows whenever a choice of shape is made, even of none. */
@@ -107,7 +110,7 @@ export class Editor {
 
   open(draft: Draft | null): void {
     this.draft = draft;
-    this.image = this.preview = this.comparison = null;
+    this.image = this.preview = this.comparison = this.keyCursor = null;
     this.shapesHidden = false;
     this.pen = "";
     // An empty frame is there to be drawn on, and one with shapes to be checked.
@@ -125,6 +128,7 @@ export class Editor {
 
   selectNeighbour(step: 1 | -1): void {
     const index = this.selected ? this.shapes.indexOf(this.selected) + step : this.vacated;
+    this.keyCursor = null; // the next arrow brings it to this shape
     this.select(this.shapes.at(index % this.shapes.length));
   }
 

@@ -4,6 +4,7 @@ import type { Draft } from "./draft";
 
 const AHEAD = 3;
 const BEHIND = 50;
+const RECOUNT_MS = 15_000; // in between, this tab counts down by itself
 const MOST_EXCLUDED = 500; // the API's limit
 
 /** The frames that this tab has been through and those it holds ready, with a place among them. */
@@ -15,6 +16,7 @@ export class Queue {
   private seen: number[] = [];
   private fetching: Promise<void> | null = null;
   private doneCount = 0;
+  private countedAt = -Infinity;
 
   constructor(
     private readonly config: Config,
@@ -55,6 +57,7 @@ export class Queue {
   /** Forget what was passed, so that skipped frames come round again. */
   restart(): void {
     [this.drafts, this.seen, this.index] = [[], [], 0];
+    this.countedAt = -Infinity;
   }
 
   /** The current frame and those after it. */
@@ -70,8 +73,11 @@ export class Queue {
 
   private async fetch(count: number): Promise<void> {
     const [wasSaved, doneBefore] = [this.allSaved(), this.doneCount];
-    const { frames, remaining } = await this.api.queue(this.seen, count);
+    const recount = performance.now() - this.countedAt > RECOUNT_MS;
+    const { frames, remaining } = await this.api.queue(this.seen, count, recount);
     this.append(frames.filter(({ id }) => !this.find(id)));
+    if (remaining === null) return;
+    this.countedAt = performance.now();
     // The server's count still includes finished frames whose saves are on their way.
     if (this.remaining === null || (wasSaved && doneBefore === this.doneCount)) this.remaining = remaining;
   }

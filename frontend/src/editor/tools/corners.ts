@@ -1,11 +1,11 @@
-import { clampPoint, distance } from "../boxes";
+import { clampPoint } from "../boxes";
 import { cornerNear, cornersOf, fillCorners, type Place, type Rings, sideNear, spliceCorners } from "../masks/corners";
 import type { Mask } from "../masks/mask";
 import { decode } from "../masks/rle";
 import type { Editor } from "../state/editor";
 import type { Point, Rle, Shape } from "../types";
 import { fenceFor, previewOf } from "./masking";
-import type { Drag, Pointer, Tool } from "./tool";
+import { type Drag, hasLeft, type Pointer, type Tool } from "./tool";
 
 /** Moves, adds and deletes corners of the selected mask, however that was made. */
 export class CornersTool implements Tool {
@@ -40,7 +40,7 @@ export class CornersTool implements Tool {
     this.touched = corner && { rings, place };
     return {
       move: (pointer) => {
-        if (!editor.preview && distance(start, pointer) < start.reach / 3) return;
+        if (!editor.preview && !hasLeft(start, pointer, 1 / 3)) return;
         const to = clampPoint({ x: from.x + pointer.x - start.x, y: from.y + pointer.y - start.y }, image);
         this.touched = { rings: spliceCorners(rings, place, corner ? 1 : 0, to), place };
         editor.preview = this.reshape(shape, fillCorners(image, this.touched.rings), this.touched.rings, fence);

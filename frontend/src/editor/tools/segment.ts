@@ -1,14 +1,16 @@
 import type { Api } from "../api";
-import { boxBetween, boxContains, distance, pixelAt } from "../boxes";
+import { boxBetween, boxContains, pixelAt } from "../boxes";
 import { decode } from "../masks/rle";
 import { withMask } from "../shapes";
 import type { Draft } from "../state/draft";
 import type { Editor } from "../state/editor";
 import type { Box, Prompt, Rle, Shape } from "../types";
+import { Answers } from "./answers";
 import { fenceFor } from "./masking";
-import type { Drag, Pointer, Tool } from "./tool";
+import { type Drag, hasLeft, type Pointer, type Tool } from "./tool";
 
 const RETRY_MS = 300;
+const REST_MS = 80; // a pointer that has stopped for this long is probably about to click
 
 /** Clicks whose mask has yet to arrive. */
 interface Question {
@@ -26,16 +28,22 @@ export class SegmentTool implements Tool {
   excluding = false;
   /** The box in the middle of a drag. */
   box: Box | null = null;
+  /** Whether the server can answer for the frame on screen. */
+  ready = false;
   onNothing = (): void => {};
   onFailure: (error: unknown) => void = () => {};
   private questions: Question[] = [];
   /** The clicks behind each mask, so that further clicks add to them and undo takes them back. */
   private readonly prompts = new WeakMap<Rle, Prompt>();
+  private readonly answers: Answers;
+  private resting: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly editor: Editor,
-    private readonly api: Api,
-  ) {}
+    api: Api,
+  ) {
+    this.answers = new Answers(api);
+  }
 
   get waiting(): boolean {
     return this.questions.length > 0;
@@ -50,14 +58,15 @@ export class SegmentTool implements Tool {
   press(start: Pointer): Drag | undefined {
     const { selected, target, draft } = this.editor;
     if (!draft || selected !== target) return undefined;
+    this.askAhead(start);
     const end = (): void => {
-      if (this.box) this.ask(draft, (prompt) => ({ ...prompt, box: this.box }));
+      if (this.box) this.ask(draft, { ...this.promptSoFar, box: this.box });
       else this.tap(start);
       this.box = null;
     };
     return {
       move: (pointer) => {
-        if (this.box || distance(start, pointer) > start.reach) this.box = boxBetween(start, pointer, draft.frame);
+        if (this.box || hasLeft(start, pointer, 1)) this.box = boxBetween(start, pointer, draft.frame);
       },
       end,
       cancel: () => (this.box = null),
@@ -67,12 +76,15 @@ export class SegmentTool implements Tool {
   tap(pointer: Pointer): boolean {
     const { selected, target, draft } = this.editor;
     if (!draft || selected !== target) return false;
-    const on = pointer.contrary || this.excluding ? 0 : 1;
-    const inside = boxContains([0, 0, draft.frame.width, draft.frame.height], pointer);
-    if (inside && (on || target || this.open)) {
-      this.ask(draft, (prompt) => ({ ...prompt, points: [...prompt.points, [...pixelAt(pointer, draft.frame), on]] }));
-    }
+    clearTimeout(this.resting);
+    const prompt = this.promptAfter(pointer);
+    if (prompt) this.ask(draft, prompt);
     return true;
+  }
+
+  hover(pointer: Pointer): void {
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => this.ready && !this.waiting && this.askAhead(pointer), REST_MS);
   }
 
   cursor(): string {
@@ -87,9 +99,29 @@ export class SegmentTool implements Tool {
     return this.questions.find(({ selection }) => selection === this.editor.selections);
   }
 
-  private ask(draft: Draft, extend: (prompt: Prompt) => Prompt): void {
+  private get promptSoFar(): Prompt {
+    return this.prompt ?? { points: [], box: null, mask: this.editor.target?.mask ?? null };
+  }
+
+  /** What a click there would ask, if anything. */
+  private promptAfter(pointer: Pointer): Prompt | undefined {
+    const { target, draft } = this.editor;
+    const on = pointer.contrary || this.excluding ? 0 : 1;
+    if (!draft || !boxContains([0, 0, draft.frame.width, draft.frame.height], pointer)) return undefined;
+    if (!on && !target && !this.open) return undefined;
+    const prompt = this.promptSoFar;
+    return { ...prompt, points: [...prompt.points, [...pixelAt(pointer, draft.frame), on]] };
+  }
+
+  /** So that the mask is there by the time the button comes up. */
+  private askAhead(pointer: Pointer): void {
+    clearTimeout(this.resting);
+    const [{ draft }, prompt] = [this.editor, this.promptAfter(pointer)];
+    if (draft && prompt) void this.answers.get(draft.frame.id, prompt);
+  }
+
+  private ask(draft: Draft, prompt: Prompt): void {
     const { target: shape, selections: selection } = this.editor;
-    const prompt = extend(this.prompt ?? { points: [], box: null, mask: shape?.mask ?? null });
     const question = { draft, shape, prompt, selection };
     this.questions = [...this.questions.filter((other) => other !== this.open), question];
     this.answer(question)
@@ -103,7 +135,7 @@ export class SegmentTool implements Tool {
   private async answer(question: Question): Promise<void> {
     const wanted = (): boolean => this.questions.includes(question) && question.draft === this.editor.draft;
     while (wanted()) {
-      const { mask } = await this.api.segment(question.draft.frame.id, question.prompt);
+      const mask = await this.answers.get(question.draft.frame.id, question.prompt);
       if (mask) return wanted() ? this.apply(question, mask) : undefined;
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
     }

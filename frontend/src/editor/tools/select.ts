@@ -2,7 +2,7 @@ import { boxContains, distance, type Grip, handles, moveBox, resizeBox, sameBox 
 import { shapeAt } from "../shapes";
 import type { Editor } from "../state/editor";
 import type { Shape, Size } from "../types";
-import type { Drag, Pointer, Tool } from "./tool";
+import { type Drag, hasLeft, type Pointer, type Tool } from "./tool";
 
 /** Picks shapes, and moves and resizes boxes. */
 export class SelectTool implements Tool {
@@ -54,7 +54,7 @@ export class SelectTool implements Tool {
     return {
       move(pointer) {
         // A hand that shakes while selecting must not shift the box.
-        if (!editor.preview && distance(start, pointer) < start.reach / 3) return;
+        if (!editor.preview && !hasLeft(start, pointer, 1 / 3)) return;
         const by = { x: pointer.x - start.x, y: pointer.y - start.y };
         const box = grip ? resizeBox(shape.box, grip, by, image) : moveBox(shape.box, by, image);
         editor.preview = { ...shape, box };

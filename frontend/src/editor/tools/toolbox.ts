@@ -59,6 +59,10 @@ export class Toolbox {
     this.drag?.move(pointer);
   }
 
+  hover(pointer: Pointer): void {
+    this.current.hover?.(pointer);
+  }
+
   release(outcome: "end" | "cancel"): void {
     this.drag?.[outcome]();
     this.drag = undefined;
