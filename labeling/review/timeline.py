@@ -27,9 +27,10 @@ def labels_of(pig: Pig) -> QuerySet[LabelledObject]:
 
 
 def predictions_of(pig: Pig) -> QuerySet[PredictedObject]:
-    dated = PredictedObject.objects.filter(pig=pig, frame__taken_at__isnull=False).defer(
-        "mask", "probabilities"
-    )
+    """A model's own: pre-labels that were imported from a file are left out."""
+    dated = PredictedObject.objects.filter(
+        pig=pig, frame__taken_at__isnull=False, prediction__model__isnull=False
+    ).defer("mask", "probabilities")
     return (
         dated.select_related("frame").prefetch_related("prediction__model").order_by("frame__taken_at", "pk")
     )

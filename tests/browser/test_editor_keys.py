@@ -41,7 +41,7 @@ def test_the_view_follows_the_cursor_to_the_frames_far_corner(editor, sample, op
     editor.press("ArrowUp", "+", "+", *["Control+ArrowRight", "Control+ArrowDown"] * 20)
     [(x, y)], stage = editor.on_screen([SIZE]), editor.stage.bounding_box()
     assert (x, y) == pytest.approx((stage["x"] + stage["width"], stage["y"] + stage["height"]), abs=1)
-    editor.press("Enter", *creep(-4, -4), "Enter", "1")
+    editor.press("Control+Enter", *creep(-4, -4), "Shift+Enter", "1")
     editor.saved()
     assert stored_shapes(sample, frame)[0]["box"] == [796, 496, 4, 4]
 

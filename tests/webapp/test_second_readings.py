@@ -45,6 +45,18 @@ def test_her_earlier_eyes_leave_it_out_until_the_reading_is_finished(api, api_of
     assert [one["label"] for one in api("get", path).json()] == ["late-estrus"]
 
 
+def test_her_timeline_leaves_out_its_label_and_its_predictions(api, api_of, vet, frame):
+    timelines = [reader("get", f"pigs/{frame.pig_id}/timeline/").json() for reader in (api, api_of(vet))]
+    assert [(len(one["labels"]), len(one["predictions"])) for one in timelines] == [(0, 0), (1, 1)]
+
+
+def test_no_filter_or_queue_gives_its_class_away(api, api_of, admin, vet, client_of, frame):
+    found = [reader("get", "frames/?label=late-estrus").json()["results"] for reader in (api, api_of(vet))]
+    assert [len(frames) for frames in found] == [0, 1]
+    assert not client_of(admin).get(f"/farms/{admin.farm_id}/frames/?label=late-estrus").context["page"]
+    assert take(api, filters={"label": "late-estrus"}) == take(api, mode="review") == []
+
+
 def test_a_late_save_does_not_uncover_the_label_to_whoever_took_over(api, api_of, frame):
     let_holds_lapse()
     other = api_of(add_member(frame.farm, "labeller"))

@@ -1,3 +1,4 @@
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from labeling.annotations.models import PredictedObject, Prediction, Revision
@@ -42,6 +43,12 @@ class ShapeSerializer(serializers.Serializer):
     prelabel = RowId(required=False, allow_null=True, help_text="The predicted object that it started from.")
     tag_point = serializers.ListField(
         child=serializers.FloatField(), min_length=2, max_length=2, required=False, allow_null=True
+    )
+    from_hormones = serializers.BooleanField(
+        write_only=True, required=False, help_text="Its class was taken from the hormones."
+    )
+    reason = serializers.CharField(
+        max_length=500, allow_blank=True, required=False, help_text="For going against a firm hormone stage."
     )
     model = serializers.IntegerField(read_only=True, allow_null=True)
     provenance = serializers.CharField(read_only=True)
@@ -103,12 +110,15 @@ class PredictedObjectSerializer(serializers.ModelSerializer):
 
 
 class PrelabelsSerializer(serializers.ModelSerializer):
-    model_name = serializers.CharField(source="model.name")
+    model_name = serializers.SerializerMethodField()
     objects = PredictedObjectSerializer(source="shown", many=True)
 
     class Meta:
         model = Prediction
         fields = ["model", "model_name", "objects"]
+
+    def get_model_name(self, prediction: Prediction) -> str:
+        return prediction.model.name if prediction.model else _("an imported file")
 
 
 class QueueRequestSerializer(serializers.Serializer):

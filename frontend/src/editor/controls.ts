@@ -8,7 +8,8 @@ import type { Toolbox } from "./tools/toolbox";
  */
 const KEYS: Record<string, string | string[]> = {
   " ": "done",
-  "ctrl+enter": "done",
+  // Ctrl or Shift may still be down from moving the cursor, and that must not finish the frame.
+  "ctrl+enter": ["cursor-click", "done"],
   d: "next",
   a: "previous",
   r: "send-back",
@@ -37,7 +38,7 @@ const KEYS: Record<string, string | string[]> = {
   "[": "brush-smaller",
   "]": "brush-larger",
   enter: ["cursor-click", "close-outline"],
-  "shift+enter": "cursor-exclude",
+  "shift+enter": ["cursor-exclude", "cursor-click"],
   escape: "cancel",
   tab: "next-object",
   "shift+tab": "previous-object",

@@ -60,7 +60,7 @@ export interface Frame extends Size {
   pig_name: string | null;
   taken_at: string | null;
   revision: Revision | null;
-  prelabels: { model: number; model_name: string; objects: Prelabel[] } | null;
+  prelabels: { model: number | null; model_name: string; objects: Prelabel[] } | null;
   review: { verdict: Verdict; comment: string; reviewer: string } | null;
   can_review: boolean;
   flag: { comment: string; by: string | null } | null;
