@@ -16,7 +16,8 @@ from labeling.errors import RefusedError
 from labeling.footage.models import Frame
 from labeling.herd.models import Camera, Pig
 from labeling.herd.stalls import surviving_ids
-from labeling.history.services import apply_changes, record
+from labeling.history.models import HistoryEntry
+from labeling.history.services import apply_changes
 from labeling.times import check_year
 from labeling.vocabulary import Task
 
@@ -69,16 +70,31 @@ def correct_frame(
 
 
 def change_details(member: Member, frame: Frame, **values: Any) -> None:
-    """The caller has checked permission, and holds the frame's lock."""
+    change_many(member, [(frame, values)])
+
+
+def change_many(member: Member, corrections: list[tuple[Frame, dict[str, Any]]]) -> None:
+    """The caller has checked permission, and holds the frames' locks."""
+    changed = {frame: changes for frame, values in corrections if (changes := _apply(frame, values))}
+    if not changed:
+        return
+    Frame.objects.bulk_update(changed, {name for changes in changed.values() for name in changes})
+    index_frames(list(changed))
+    entry = {"farm": member.farm, "actor": member.user, "action": "frame.corrected", "subject_type": "frame"}
+    HistoryEntry.objects.bulk_create(
+        HistoryEntry(**entry, subject_id=frame.pk, details=changes) for frame, changes in changed.items()
+    )
+    events.publish(member.farm_id, "frames")
+
+
+def _apply(frame: Frame, values: dict[str, Any]) -> dict[str, list[Any]]:
     if "pig" in values and (values["pig"] or frame.pig_id):
         # Taking away a name that a person gave leaves it to the stall; taking away the stall's rules it out.
-        values |= {"pig_from_stall": False, "pig_ruled_out": frame.pig_from_stall and not values["pig"]}
-    if not (changes := apply_changes(frame, **values)):
-        return
+        ruled_out = frame.pig_from_stall and not values["pig"]
+        values = values | {"pig_from_stall": False, "pig_ruled_out": ruled_out}
+    changes = apply_changes(frame, **values)
     # They decide which hormones stand behind the label that the reviewer accepted.
-    if frame.state == Frame.State.ACCEPTED and changes.keys() & {"pig", "taken_at"}:
+    deciding = {"pig", "taken_at", "camera"} if frame.pig_from_stall else {"pig", "taken_at"}
+    if frame.state == Frame.State.ACCEPTED and changes.keys() & deciding:
         changes |= apply_changes(frame, state=Frame.State.LABELLED, review=None)
-    frame.save(update_fields=changes)
-    index_frames([frame])
-    record(member, "frame.corrected", frame, **changes)
-    events.publish(frame.farm_id, "frames")
+    return changes

@@ -19,20 +19,12 @@ from labeling.herd.models import HerdEvent, Pig, Placement
 from labeling.herd.periods import Span, When, check_past, in_words, local_day, moment_of
 from labeling.herd.removal import apply_removals, lift_removal, periods_by_pig, removal_boundary
 from labeling.herd.renaming import renaming_frames
+from labeling.herd.vocabulary import FINDINGS, NEEDS_FINDING, EventKind
 from labeling.history.services import record
 from labeling.staging.restage import restage_pigs
 from labeling.tables.models import TableImport
 
-Kind, Finding = HerdEvent.Kind, HerdEvent.Finding
-
-FINDINGS: dict[str, list[Finding]] = {
-    Kind.BACK_PRESSURE: [Finding.STANDING, Finding.NOT_STANDING],
-    Kind.PREGNANCY_CHECK: [Finding.PREGNANT, Finding.NOT_PREGNANT, Finding.CYSTS],
-    Kind.TREATMENT: [Finding.ALTRENOGEST, Finding.INDUCTION, Finding.OTHER],
-    Kind.REMOVAL: [Finding.CULLED, Finding.DIED, Finding.SOLD],
-}
-NEEDS_FINDING = {Kind.BACK_PRESSURE, Kind.PREGNANCY_CHECK, Kind.TREATMENT}
-FOR_ANY_SEX = {Kind.TREATMENT, Kind.REMOVAL}
+FOR_ANY_SEX = {EventKind.TREATMENT, EventKind.REMOVAL}
 MAX_EVENTS = 1000
 MAX_NOTE_LENGTH = 500
 LONGEST_COURSE = timedelta(days=120)
@@ -76,7 +68,7 @@ class Diary:
             return known, False
         if removal := self._removals.get(entry.pig_id):
             check_removal(event.pig, removal, [event], self._farm)
-        elif event.kind == Kind.REMOVAL:
+        elif event.kind == EventKind.REMOVAL:
             check_removal(event.pig, event, self._events[entry.pig_id].values(), self._farm)
             removal_boundary(event, periods_by_pig([entry.pig_id])[entry.pig_id], self._zone)
         self._note(event)
@@ -84,7 +76,7 @@ class Diary:
 
     def _note(self, event: HerdEvent) -> None:
         self._events[event.pig_id][_key(event)] = event
-        if event.kind == Kind.REMOVAL:
+        if event.kind == EventKind.REMOVAL:
             self._removals[event.pig_id] = event
 
     def _as_event(self, entry: Entry, pig: Pig) -> HerdEvent:
@@ -101,7 +93,7 @@ class Diary:
             at=moment_of(entry.at, self._zone),
             time_known=isinstance(entry.at, datetime),
             until=entry.until and max(moment_of(when, self._zone) for when in (entry.at, entry.until)),
-            boar_present=entry.boar_present or entry.kind == Kind.BOAR_CONTACT,
+            boar_present=entry.boar_present or entry.kind == EventKind.BOAR_CONTACT,
             note=entry.note,
         )
 
@@ -128,7 +120,7 @@ def store_events(member: Member, new: list[HerdEvent], table_import: TableImport
     for event in new:
         event.entered_by, event.table_import = member.user, table_import
     HerdEvent.objects.bulk_create(new)
-    removed = [event.pig_id for event in new if event.kind == Kind.REMOVAL]
+    removed = [event.pig_id for event in new if event.kind == EventKind.REMOVAL]
     with renaming_frames(member, Placement.objects.filter(pig__in=removed)):
         apply_removals(member.farm, removed)
     _finish(member, "events.entered", new)
@@ -143,7 +135,7 @@ def withdraw_events(member: Member, events: QuerySet[HerdEvent]) -> int:
     if not (withdrawn := list(standing.select_related("pig"))):
         return 0
     standing.update(withdrawn_at=timezone.now())
-    returning = [event.pig for event in withdrawn if event.kind == Kind.REMOVAL]
+    returning = [event.pig for event in withdrawn if event.kind == EventKind.REMOVAL]
     with renaming_frames(member, Placement.objects.filter(pig__in=returning)):
         for pig in returning:
             lift_removal(pig)
@@ -156,25 +148,28 @@ def check_removal(pig: Pig, removal: HerdEvent, others: Collection[HerdEvent], f
     zone = farm.zone
     left = Span.of(removal.when(zone), zone)
     for event in others:
-        if event.kind == Kind.REMOVAL or Span.of(event.when(zone), zone).start >= left.end:
+        if event.kind == EventKind.REMOVAL or Span.of(event.when(zone), zone).start >= left.end:
             message = _("%(pig)s cannot have both a removal on %(day)s and “%(kind)s” on %(other)s.")
             days = {"day": in_words(removal.when(zone), zone), "other": in_words(event.when(zone), zone)}
             raise RefusedError(message % {"pig": pig.name, "kind": event.get_kind_display(), **days}, "at")
 
 
 def _check_entry(entry: Entry, farm: Farm) -> None:
-    if entry.kind not in Kind.values:
+    if entry.kind not in EventKind.values:
         raise RefusedError(_("“%s” is not a kind of event.") % entry.kind, "kind")
     check_past(entry.at, farm.zone, "at")
     allowed = FINDINGS.get(entry.kind, [])
     if entry.finding not in allowed and (entry.finding or entry.kind in NEEDS_FINDING):
-        details = {"kind": Kind(entry.kind).label, "findings": ", ".join(f"“{one.label}”" for one in allowed)}
+        details = {
+            "kind": EventKind(entry.kind).label,
+            "findings": ", ".join(f"“{one.label}”" for one in allowed),
+        }
         message = _("%(kind)s needs one of: %(findings)s.") if allowed else _("%(kind)s has no finding.")
         raise RefusedError(message % details, "finding")
     if len(entry.note) > MAX_NOTE_LENGTH:
         raise RefusedError(_("A note has at most %d characters.") % MAX_NOTE_LENGTH, "note")
     if entry.until:
-        if entry.kind != Kind.TREATMENT:
+        if entry.kind != EventKind.TREATMENT:
             raise RefusedError(_("Only a treatment has a last dose."), "until")
         first = Span.of(entry.at, farm.zone).start
         if not 1 < entry.until.year < MAXYEAR or not Span.of(entry.until, farm.zone).overlaps(
@@ -187,7 +182,7 @@ def _check_entry(entry: Entry, farm: Farm) -> None:
 
 def _key(event: HerdEvent) -> tuple[object, ...]:
     """Two drugs given together differ only in their notes."""
-    return event.kind, event.at, event.finding, event.note if event.kind == Kind.TREATMENT else ""
+    return event.kind, event.at, event.finding, event.note if event.kind == EventKind.TREATMENT else ""
 
 
 def _finish(member: Member, action: str, events: list[HerdEvent]) -> None:

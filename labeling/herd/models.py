@@ -5,6 +5,7 @@ from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
 from labeling.accounts.models import FarmOwned, User
+from labeling.herd import vocabulary
 from labeling.herd.periods import Boundary, Span, When
 
 
@@ -116,10 +117,7 @@ class Period(FarmOwned):
 
 
 class Identifier(Period):
-    class Kind(models.TextChoices):
-        VISUAL = "visual", _("Ear tag")
-        RFID = "rfid", _("Electronic tag")
-        NOTCH = "notch", _("Ear notch")
+    Kind = vocabulary.TagKind
 
     class Ear(models.TextChoices):
         LEFT = "left", _("Left")
@@ -206,28 +204,8 @@ class CameraView(Stay):
 class HerdEvent(FarmOwned):
     """Something that happened to a pig. A wrong one is withdrawn, not edited."""
 
-    class Kind(models.TextChoices):
-        WEANING = "weaning", _("Weaning")
-        BOAR_CONTACT = "boar-contact", _("Boar contact")
-        BACK_PRESSURE = "back-pressure", _("Back-pressure test")
-        INSEMINATION = "insemination", _("Insemination")
-        PREGNANCY_CHECK = "pregnancy-check", _("Pregnancy check")
-        FARROWING = "farrowing", _("Farrowing")
-        TREATMENT = "treatment", _("Treatment")
-        REMOVAL = "removal", _("Removal")
-
-    class Finding(models.TextChoices):
-        STANDING = "standing", _("Stood")
-        NOT_STANDING = "not-standing", _("Did not stand")
-        PREGNANT = "pregnant", _("Pregnant")
-        NOT_PREGNANT = "not-pregnant", _("Not pregnant")
-        CYSTS = "cysts", _("Cysts suspected")
-        ALTRENOGEST = "altrenogest", _("Altrenogest")
-        INDUCTION = "induction", _("eCG, hCG or GnRH")
-        OTHER = "other", _("Other")
-        CULLED = "culled", _("Culled")
-        DIED = "died", _("Died")
-        SOLD = "sold", _("Sold or transferred")
+    Kind = vocabulary.EventKind
+    Finding = vocabulary.Finding
 
     pig = models.ForeignKey(Pig, models.RESTRICT, related_name="events")
     kind = models.CharField(max_length=20, choices=Kind)

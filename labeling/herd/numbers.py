@@ -7,9 +7,8 @@ from contextlib import suppress
 from django.utils.translation import gettext as _
 
 from labeling.errors import RefusedError
-from labeling.herd.models import Identifier
+from labeling.herd.vocabulary import TagKind as Kind
 
-Kind = Identifier.Kind
 Key = tuple[str, str]  # a kind of identifier, and its value without regard to case
 
 MAX_LENGTH = 40
