@@ -24,8 +24,8 @@ class Sowsight:
     def load_eyes(self, frames: int) -> None:
         self.admin.site.run_python(f"from benchmarks.seed import seed_eyes; seed_eyes({frames})")
 
-    def load_pens(self) -> None:
-        self.admin.site.run_python("from benchmarks.seed import seed_pens; seed_pens()")
+    def load_pens(self, first: int = 0, end: int = workload.EXPORTED_FRAMES) -> None:
+        self.admin.site.run_python(f"from benchmarks.seed import seed_pens; seed_pens({first}, {end})")
 
     def open_editor(self, task: str, pictures: list[Path]) -> Editor:
         site = self.admin.site

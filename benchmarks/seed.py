@@ -38,9 +38,9 @@ def seed_eyes(count: int) -> None:
     connection.cursor().execute("ANALYZE")
 
 
-def seed_pens() -> None:
+def seed_pens(first: int, end: int) -> None:
     farm = Farm.objects.get()
-    for start in range(0, workload.EXPORTED_FRAMES, BATCH_SIZE):
+    for start in range(first, end, BATCH_SIZE):
         numbers = range(start, start + BATCH_SIZE)
         frames = Frame.objects.bulk_create(_frame(farm, "tags", number) for number in numbers)
         labels = [(frame, _shapes(frame, number)) for number, frame in zip(numbers, frames, strict=True)]
