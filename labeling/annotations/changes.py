@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from labeling.annotations.models import Revision
-from labeling.annotations.shapes import Shape
+from labeling.annotations.shapes import UNSEEN_ORIGINS, Shape
 from labeling.vocabulary import CLASSES
 
 
@@ -23,6 +23,16 @@ def describe_changes(revision: Revision) -> list[str]:
 
 
 def _changes(before: Shape | None, after: Shape) -> Iterator[str]:
+    yield from _changed_shape(before, after)
+    if after["origin"] in UNSEEN_ORIGINS and (not before or before["origin"] != after["origin"]):
+        yield (
+            _("Stage taken from the hormones") if after["origin"] == "hormones" else _("Stage set for a span")
+        )
+    if (reason := after.get("reason")) and reason != (before and before.get("reason")):
+        yield _("Against the hormones: %s") % reason
+
+
+def _changed_shape(before: Shape | None, after: Shape) -> Iterator[str]:
     if before is None:
         wording = {"approved": _("From a pre-label: %s"), "corrected": _("From a pre-label, corrected: %s")}
         yield wording.get(after["provenance"], _("Added: %s")) % _name(after)

@@ -74,7 +74,7 @@ def check_shapes(
     if len(sent) > MAX_SHAPES:
         raise RefusedError(_("A frame can hold at most %d shapes.") % MAX_SHAPES)
     named = {shape["pig"] for shape in sent if shape.get("pig")}
-    pigs = set(Pig.objects.filter(farm=frame.farm_id, pk__in=named).values_list("pk", flat=True))
+    pigs = set(Pig.with_merged.filter(farm=frame.farm_id, pk__in=named).values_list("pk", flat=True))
     started_from = {shape["prelabel"] for shape in sent if shape.get("prelabel")}
     found = PredictedObject.objects.filter(frame=frame).select_related("prediction", "verdict")
     prelabels = found.in_bulk(started_from)

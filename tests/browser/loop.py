@@ -89,16 +89,21 @@ def import_a_zip_with_labels(page, folder):
 
 def enter_lab_results(page):
     follow(page, "Lab results")
-    for clock, estradiol in [("06:00", "110"), ("18:00", "150")]:
-        page.get_by_label("Pig's tag").fill("s-900")
-        page.get_by_label("Drawn on").fill(str(DRAW_DAY))
-        page.get_by_label("At (if known)").fill(clock)
-        page.get_by_label("E2", exact=True).fill(estradiol)
-        page.get_by_label("E2 unit").select_option("pmol/L")
-        page.get_by_label("P4", exact=True).fill("<0,2")
-        page.get_by_label("LH", exact=True).fill("4.5")
-        press(page, "Save the results")
-        expect(page.get_by_role("row", name=f"{clock} E2 {estradiol} pmol/L")).to_be_visible()
+    page.get_by_role("link", name="Blood round").first.click()
+    page.get_by_label("Drawn on").fill(str(DRAW_DAY))
+    page.get_by_label("E2 unit").select_option("pmol/L")
+    for row, (clock, estradiol) in enumerate([("06:00", "110"), ("18:00", "150")], start=1):
+        for column, text in {
+            "Pig": "s-900",
+            "E2": estradiol,
+            "P4": "<0,2",
+            "LH": "4.5",
+            "Time": clock,
+        }.items():
+            page.get_by_label(f"{column}, row {row}", exact=True).fill(text)
+    press(page, "Save the round")
+    expect(page.locator("#round-notice")).to_contain_text("Saved: 6 new")
+    follow(page, "Lab results")
     expect(page.locator("#results")).to_contain_text("= 40.86 pg/mL")
 
 

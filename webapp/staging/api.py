@@ -20,7 +20,7 @@ from webapp.staging import serializers
 
 
 class PigStageViewSet(FarmViewSet):
-    queryset = Pig.objects.filter(merged_into=None)
+    queryset = Pig.objects.all()
 
     @extend_schema(parameters=[serializers.MomentSerializer], responses=serializers.StageSerializer)
     @action(detail=True)
