@@ -17,7 +17,8 @@ class Field:
     names: str = ""  # usual names between bars, the likeliest first; case, accents and spacing do not count
     required: bool = False
     many: bool = False  # several columns may hold it
-    recognises: Callable[[str], bool] | None = None  # for names that no list can cover
+    # For names that no list can cover: their rank after those listed. Only the best rank is suggested.
+    recognises: Callable[[str], int | None] | None = None
 
     def rank(self, column_name: str) -> int | None:
         """Lower is likelier. None if the name does not suggest this field."""
@@ -27,8 +28,8 @@ class Field:
         if re.search(_CHINESE, bare):
             spellings += [re.sub(_CHINESE, "", bare), "".join(re.findall(_CHINESE, bare))]
         ranks = [self._ranks[name] for name in map(squeezed, spellings) if name in self._ranks]
-        if not ranks and self.recognises and self.recognises(column_name):
-            return len(self._ranks)
+        if not ranks and self.recognises and (rank := self.recognises(column_name)) is not None:
+            return len(self._ranks) + rank
         return min(ranks, default=None)
 
     @cached_property
@@ -41,6 +42,7 @@ _CHINESE = "[\u4e00-\u9fff]"
 
 
 def words_of(text: str) -> list[str]:
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-zD])", " ", text)  # drawnAt, SowID; not pg/mL
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return re.findall(rf"{_CHINESE}+|(?:(?!{_CHINESE})[^\W_])+", plain.casefold())
 
@@ -59,9 +61,13 @@ def suggest(fields: Sequence[Field], column_names: Iterable[str]) -> dict[int, s
         if (rank := field.rank(name)) is not None
     )
     chosen: dict[int, str] = {}
-    for _rank, order, position in matches:
-        if position not in chosen and (fields[order].many or fields[order].key not in chosen.values()):
-            chosen[position] = fields[order].key
+    best: dict[str, int] = {}
+    for rank, order, position in matches:
+        field = fields[order]
+        has_room = field.key not in best or (field.many and (not field.recognises or rank == best[field.key]))
+        if position not in chosen and has_room:
+            chosen[position] = field.key
+            best.setdefault(field.key, rank)
     return chosen
 
 
@@ -75,7 +81,13 @@ def _pig_names() -> str:
     )
 
 
-PIG = Field("pig", _("Pig's tag"), _pig_names(), required=True)
+def _names_a_pig(column_name: str) -> int | None:
+    words, animals = set(words_of(column_name)), {"sow", "pig", "gilt", "animal", "tag", "eartag", "rfid"}
+    others = {"id", "no", "nr", "num", "number", "name", "code", "ear", "identifier", "ident", "farm", "s"}
+    return 0 if words & animals and words <= animals | others else None
+
+
+PIG = Field("pig", _("Pig's tag"), _pig_names(), required=True, recognises=_names_a_pig)
 DATE_NAMES = (
     "date time|date and time|timestamp|date|when|at|day|日期时间|日期|datum|datum uhrzeit|dato|fecha|data"
 )

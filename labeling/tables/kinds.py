@@ -1,8 +1,9 @@
 """The kinds of table that can be imported. Upload, mapping, preview and undo are the same for all."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from django.db import models
 from django.utils.module_loading import import_string
@@ -14,7 +15,11 @@ from labeling.tables.fields import Field
 from labeling.tables.reader import Reader
 from labeling.tables.report import Line
 
+if TYPE_CHECKING:
+    from labeling.tables.models import TableImport
+
 Entry = TypeVar("Entry")
+Writing = Callable[[], AbstractContextManager[None]]
 
 
 class Content(models.TextChoices):
@@ -39,8 +44,9 @@ class Importer(ABC, Generic[Entry]):
     example: ClassVar[str]  # a few rows of CSV, offered as a template
     batch_size: ClassVar[int] = 200
 
-    def __init__(self, member: Member, table_import: Any) -> None:
+    def __init__(self, member: Member, table_import: "TableImport") -> None:
         self.member, self.table_import = member, table_import
+        self.exposes: set[int] = set()  # the pigs whose hormones the preview shows
 
     @abstractmethod
     def read(self, reader: Reader) -> list[Entry]:
@@ -54,9 +60,16 @@ class Importer(ABC, Generic[Entry]):
     def apply(self, reader: Reader, batch: list[Entry]) -> tuple[list[Line], Any]:
         """Import a batch, in a transaction with the farm locked. Returns what it did, and JSON for `undo`."""
 
-    @abstractmethod
+    def begin(self, reader: Reader, entries: list[Entry]) -> None:  # noqa: B027
+        """What must be there before the first batch. It is written together with that batch."""
+
     def undo(self, receipt: Any) -> list[str]:
         """Take a batch back, the last one first. Returns a sentence for each thing that had to stay."""
+        return []
+
+    def undo_rest(self, writing: Writing) -> list[str]:
+        """The same for what has no receipt, in transactions of its own. It may be called again."""
+        return []
 
     def batches(self, entries: list[Entry]) -> Iterator[list[Entry]]:
         for start in range(0, len(entries), self.batch_size):

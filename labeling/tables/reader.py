@@ -48,21 +48,29 @@ class Reader:
     def __init__(
         self, data: bytes, fields: Sequence[Field], zone: tzinfo, mapping: Mapping | None = None
     ) -> None:
-        self.fields, self.zone, self.mapping = fields, zone, mapping or Mapping()
+        self.fields, self.zone, mapping = fields, zone, mapping or Mapping()
         sheets = read_sheets(data)
         self.sheet_names = [sheet.name for sheet in sheets]
-        self.table = find_table(sheets, fields, sheet=self.mapping.sheet, header_row=self.mapping.header_row)
+        self.table = find_table(sheets, fields, sheet=mapping.sheet, header_row=mapping.header_row)
         self.rows = self.table.rows
-        self.columns = self._choose_columns()
-        self._columns_of = {
-            each.key: [column for column, key in self.columns.items() if key == each.key] for each in fields
-        }
+        self.choose(mapping)
         self.questions: dict[str, Question] = {}
         self.learnt: dict[str, str] = {}  # answers that the file itself gave, for the lab's next file
-        self.left_out: list[Line] = []
+        self.left_out: list[Line] = []  # for a fault
+        self.passed_over: list[Line] = []  # since there is nothing in it to import
+        for row in self.table.remarks:
+            self.pass_over(row, _("It is a total or a remark."))
         for row in self.table.overlong:
             reason = _("It has more cells than the header. Is there a comma inside a number or a note?")
             self.leave_out(row, reason)
+
+    def choose(self, mapping: Mapping) -> None:
+        """Take up the columns and answers of a mapping, before any row is read."""
+        self.mapping = mapping
+        self.columns = self._choose_columns()
+        self._columns_of = {
+            each.key: [name for name, key in self.columns.items() if key == each.key] for each in self.fields
+        }
 
     def _choose_columns(self) -> dict[str, str]:
         keys = {each.key for each in self.fields} | {""}
@@ -145,6 +153,9 @@ class Reader:
     def leave_out(self, row: Row, reason: str | InputError, key: str = "", *, column: str = "") -> None:
         key = key or getattr(reason, "field", None) or ""
         self.left_out.append(self.line(row, Verdict.LEFT_OUT, str(reason), key, column=column))
+
+    def pass_over(self, row: Row, reason: str, key: str = "", *, column: str = "") -> None:
+        self.passed_over.append(self.line(row, Verdict.LEFT_OUT, reason, key, column=column))
 
 
 def is_nothing(text: str) -> bool:

@@ -29,3 +29,12 @@ class Line(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.place}: {self.text}"
+
+
+def verdict_names() -> dict[Verdict, str]:
+    return {
+        Verdict.ADD: _("New"),
+        Verdict.CHANGE: _("Changed"),
+        Verdict.SAME: _("Already on record"),
+        Verdict.LEFT_OUT: _("Left out"),
+    }

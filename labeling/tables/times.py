@@ -1,7 +1,8 @@
 """Reading a column of dates as a whole, since one cell seldom shows whether day or month comes first."""
 
+import re
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, tzinfo
 
 from django.utils.translation import gettext as _
 
@@ -15,12 +16,17 @@ Moment = datetime | date  # a date stands for the whole day
 class Times:
     """The moments in a date column, with the time of day from the same cell or from a column of its own."""
 
-    def __init__(self, reader: Reader, date_key: str, time_key: str = "") -> None:
+    def __init__(self, reader: Reader, date_key: str, time_key: str = "", *, ask_for_day: str = "") -> None:
+        """`ask_for_day` is the question to put if no column has dates."""
         # A lone column called "Time" often holds the date too.
-        if not reader.columns_of(date_key):
-            date_key, time_key = time_key or date_key, ""
+        if not reader.columns_of(date_key) and _has_dates(reader, time_key):
+            date_key, time_key = time_key, ""
         self.reader, self.date_key, self.time_key = reader, date_key, time_key
-        texts = dict.fromkeys(reader.text(row, date_key) for row in reader.rows)
+        self._one_day = ""
+        if ask_for_day and not reader.columns_of(date_key):
+            self._one_day = reader.ask("day", ask_for_day, default="", remember=False) or ""
+        self._zone = self._zone_in_header() or reader.zone
+        texts = dict.fromkeys(map(self._date_text, reader.rows))
         self._spellings = {text: spelling for text in texts if text and (spelling := read_spelling(text))}
         self._drop_filled_in_midnights()
         self._order = self._find_order()
@@ -29,12 +35,21 @@ class Times:
 
     def of(self, row: Row) -> Moment | None:
         """None if the row has no date. Raises `CellError` if it cannot be read with certainty."""
-        texts = self.reader.text(row, self.date_key), self.reader.text(row, self.time_key)
+        texts = self._date_text(row), self.reader.text(row, self.time_key)
         if not texts[0]:
             return None
         if texts not in self._known:
             self._known[texts] = self._read(*texts)
         return self._known[texts]
+
+    def _date_text(self, row: Row) -> str:
+        return self._one_day or self.reader.text(row, self.date_key)
+
+    def _zone_in_header(self) -> tzinfo | None:
+        names = " ".join(self.reader.columns_of(self.date_key) + self.reader.columns_of(self.time_key))
+        found = re.search(r"(?<![a-z])(utc|gmt)(?![a-z]) ?([-+][0-9:]+)?", names.lower())
+        clock = found and read_clock(f"00:00 {found[0]}".strip())
+        return clock.offset if clock else None
 
     def _read(self, date_text: str, time_text: str) -> Moment:
         if not (spelling := self._spellings.get(date_text)):
@@ -44,10 +59,10 @@ class Times:
         clock = self._clock(time_text, day, spelling.clock) if time_text else spelling.clock
         if not clock:
             return day
-        instants = on_the_clock(day, clock, self.reader.zone)
+        instants = on_the_clock(day, clock, self._zone)
         if len(instants) == 1:
             return instants[0]
-        details = {"time": f"{date_text} {time_text}".strip(), "zone": self.reader.zone}
+        details = {"time": f"{date_text} {time_text}".strip(), "zone": self._zone}
         if instants:
             message = _(
                 "“%(time)s” came twice in %(zone)s, as the clocks went back. Add %(one)s or %(other)s."
@@ -137,5 +152,9 @@ class Times:
         return None if answer is None else answer == "yes"
 
     def _find(self, text: str) -> dict[str, str]:
-        row = next(row for row in self.reader.rows if self.reader.text(row, self.date_key) == text)
+        row = next(row for row in self.reader.rows if self._date_text(row) == text)
         return {"place": self.reader.place(row, self.date_key), "text": text}
+
+
+def _has_dates(reader: Reader, key: str) -> bool:
+    return any(map(read_spelling, {reader.text(row, key) for row in reader.rows}))
