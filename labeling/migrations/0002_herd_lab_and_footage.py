@@ -141,6 +141,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ImportedBatch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("lines", models.JSONField(default=list)),
+                ("receipt", models.JSONField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="PigMerge",
             fields=[
                 (
@@ -180,6 +194,44 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                (
+                    "content",
+                    models.CharField(
+                        choices=[("results", "Lab results"), ("pigs", "Pigs"), ("events", "Herd events")],
+                        default="results",
+                        max_length=10,
+                    ),
+                ),
+                ("file_name", models.CharField(default="", max_length=200)),
+                ("source", models.CharField(blank=True, default="", max_length=100)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("reading", "Being read"),
+                            ("mapping", "Waiting for you"),
+                            ("importing", "Being imported"),
+                            ("imported", "Imported"),
+                            ("undoing", "Being undone"),
+                            ("undone", "Undone"),
+                        ],
+                        default="reading",
+                        max_length=10,
+                    ),
+                ),
+                ("mapping", models.JSONField(default=dict)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("remembered_from", models.CharField(blank=True, default="", max_length=200)),
+                ("to_remember", models.JSONField(default=dict)),
+                ("fault", models.TextField(blank=True, default="")),
+                ("layout", models.JSONField(default=dict)),
+                ("questions", models.JSONField(default=list)),
+                ("counts", models.JSONField(default=dict)),
+                ("causes", models.JSONField(default=list)),
+                ("lines", models.JSONField(default=dict)),
+                ("report", models.CharField(blank=True, default="", max_length=200)),
+                ("exposes", models.JSONField(default=list)),
+                ("kept", models.JSONField(default=list)),
             ],
             options={
                 "abstract": False,
@@ -684,6 +736,23 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="tableimport",
+            name="job",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="table_import",
+                to="labeling.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="importedbatch",
+            name="table_import",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="labeling.tableimport"
+            ),
+        ),
+        migrations.AddField(
             model_name="herdevent",
             name="table_import",
             field=models.ForeignKey(
@@ -732,6 +801,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="resultsseen",
             constraint=models.UniqueConstraint(fields=("user", "pig"), name="one_first_sight"),
+        ),
+        migrations.AddConstraint(
+            model_name="importedbatch",
+            constraint=models.UniqueConstraint(
+                fields=("table_import", "number"), name="one_batch_per_number"
+            ),
         ),
         migrations.AddIndex(
             model_name="herdevent",

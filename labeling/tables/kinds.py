@@ -60,7 +60,7 @@ class Importer(ABC, Generic[Entry]):
     def apply(self, reader: Reader, batch: list[Entry]) -> tuple[list[Line], Any]:
         """Import a batch, in a transaction with the farm locked. Returns what it did, and JSON for `undo`."""
 
-    def begin(self, reader: Reader, entries: list[Entry]) -> None:  # noqa: B027
+    def begin(self, reader: Reader, entries: list[Entry]) -> None:
         """What must be there before the first batch. It is written together with that batch."""
 
     def undo(self, receipt: Any) -> list[str]:

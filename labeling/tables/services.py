@@ -62,7 +62,7 @@ def open_import(member: Member, table_import: TableImport) -> TableImport:
 
 @transaction.atomic
 def choose_mapping(member: Member, table_import: TableImport, **changes: Any) -> TableImport:
-    """Change parts of the `Mapping`, and make a new preview. Columns and answers not named stay as they are."""
+    """Change parts of the `Mapping`, and make a new preview. What is not named stays as it is."""
     table_import = _locked(member, table_import)
     if not table_import.is_open:
         raise ConflictError(

@@ -26,23 +26,24 @@ class Times:
         if ask_for_day and not reader.columns_of(date_key):
             self._one_day = reader.ask("day", ask_for_day, default="", remember=False) or ""
         self._zone = self._zone_in_header() or reader.zone
-        texts = dict.fromkeys(map(self._date_text, reader.rows))
+        texts = dict.fromkeys(map(self.date_text, reader.rows))
         self._spellings = {text: spelling for text in texts if text and (spelling := read_spelling(text))}
         self._drop_filled_in_midnights()
         self._order = self._find_order()
         self._swapped = self._were_swapped()
+        self.with_offset: list[datetime] = []  # of those read so far, the ones that name their own zone
         self._known: dict[tuple[str, str], Moment] = {}
 
     def of(self, row: Row) -> Moment | None:
         """None if the row has no date. Raises `CellError` if it cannot be read with certainty."""
-        texts = self._date_text(row), self.reader.text(row, self.time_key)
+        texts = self.date_text(row), self.reader.text(row, self.time_key)
         if not texts[0]:
             return None
         if texts not in self._known:
             self._known[texts] = self._read(*texts)
         return self._known[texts]
 
-    def _date_text(self, row: Row) -> str:
+    def date_text(self, row: Row) -> str:
         return self._one_day or self.reader.text(row, self.date_key)
 
     def _zone_in_header(self) -> tzinfo | None:
@@ -61,6 +62,8 @@ class Times:
             return day
         instants = on_the_clock(day, clock, self._zone)
         if len(instants) == 1:
+            if clock.offset or self._zone is not self.reader.zone:
+                self.with_offset += instants
             return instants[0]
         details = {"time": f"{date_text} {time_text}".strip(), "zone": self._zone}
         if instants:
@@ -152,7 +155,7 @@ class Times:
         return None if answer is None else answer == "yes"
 
     def _find(self, text: str) -> dict[str, str]:
-        row = next(row for row in self.reader.rows if self._date_text(row) == text)
+        row = next(row for row in self.reader.rows if self.date_text(row) == text)
         return {"place": self.reader.place(row, self.date_key), "text": text}
 
 

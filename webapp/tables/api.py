@@ -27,8 +27,8 @@ from webapp.tables.serializers import (
 
 
 class TableImportViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSet):
-    """Lab results, pigs or events from CSV or Excel. Send the file and wait for the state `mapping`; `map` its
-    columns and answer its questions until it is `ready`; then `confirm` it."""
+    """Lab results, pigs or events from CSV or Excel. Send the file and wait for the state `mapping`; `map`
+    its columns and answer its questions until it is `ready`; then `confirm` it."""
 
     queryset = TableImport.objects.select_related("job")
     serializer_class = TableImportSerializer

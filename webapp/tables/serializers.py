@@ -70,6 +70,7 @@ class TableLineSerializer(serializers.Serializer):
 
 class TableImportSummarySerializer(serializers.ModelSerializer):
     lab = serializers.CharField(source="source")
+    state = serializers.CharField(help_text=f"One of: {', '.join(TableImport.State.values)}.")
     ready = serializers.BooleanField(source="is_ready", help_text="It can be confirmed.")
     stalled = serializers.BooleanField(source="is_stalled", help_text="Its job failed or was cancelled.")
     counts = serializers.DictField(

@@ -73,7 +73,7 @@ def _values_of(hormone: str, name: str) -> int | None:
 
 def _any_values(name: str) -> int | None:
     words = _parts(name)[0]
-    kinds = r"(value|result|conc|concentration|reading)s?[1-9]?|wert|ergebnis|messwert|resultat|resultado|valor|valeur"
+    kinds = r"(value|result|conc|concentration|reading)s?[1-9]?|(mess)?wert|ergebnis|resultat|resultado|valor"
     if hormone_in(name) or "%" in name or _has(_NOT_A_VALUE, words):
         return None
     if re.fullmatch(r"(well|rep|replicate|dup|duplicate|孔)[1-9a-d]", "".join(words)):
@@ -106,15 +106,15 @@ FIELDS = [
         "date",
         _("Date of the draw"),
         "采样日期|采血日期|采集日期|取样日期|entnahmedatum|probendatum|entnahme|afnamedatum|fecha de muestreo"
-        "|date de prelevement|drawdate|sampledate|collectiondate|sampling day|日期时间|日期|datum|datum uhrzeit"
-        "|dato|fecha|data|when",
+        "|date de prelevement|drawdate|sampledate|collectiondate|sampling day|日期时间|日期|datum"
+        "|datum uhrzeit|dato|fecha|data|when",
         recognises=partial(_of_the_draw, False),
     ),
     Field(
         "time",
         _("Time of the draw"),
-        "采样时间|采血时间|采集时间|取样时间|entnahmezeit|drawtime|sampletime|collectiontime|时间|uhrzeit|zeit|tijd"
-        "|tid|hora|heure|ora|clock|start time",
+        "采样时间|采血时间|采集时间|取样时间|entnahmezeit|drawtime|sampletime|collectiontime|时间|uhrzeit"
+        "|zeit|tijd|tid|hora|heure|ora|clock|start time",
         recognises=partial(_of_the_draw, True),
     ),
     *(Field(hormone, hormone, many=True, recognises=partial(_values_of, hormone)) for hormone in UNITS),

@@ -17,24 +17,30 @@ from labeling.tables.reader import CellError, Reader, is_nothing
 from labeling.tables.times import Moment, Times
 
 MOST_NAMES_ASKED = 8
+_Value = tuple[str, str, str, str, int | None, str, str]  # a well's fields from `column` to `cut`
 
 
 @dataclass(slots=True)
 class Well:
     row: Row
-    column: str
     tag: str
     drawn: Moment
+    assay: str
+    method: str
+    specimen: str
+    column: str
     hormone: str
     text: str
     unit: str
     number: int | None
-    assay: str
-    method: str
-    specimen: str
     limit: str
     cut: str
     decimal_mark: str = ""
+
+    @property
+    def sample(self) -> tuple[object, ...]:
+        """The same for the wells of one measurement."""
+        return self.tag.casefold(), self.drawn, self.hormone, self.assay.casefold()
 
 
 @dataclass(frozen=True)
@@ -130,27 +136,35 @@ class WellReader:
         named = "" if all(column.hormone for column in columns) else self._hormone(row)
         if not (columns := [column for column in columns if column.hormone or named]):
             return []
-        if (drawn := self.times.of(row)) is None:
+        if not self.times.date_text(row):
             raise CellError(_("It has no draw time."), self.times.date_key)
+        # Values come first, so that their questions are asked together with any about the dates.
+        values = [value for column in columns if (value := self._value(row, column, column.hormone or named))]
+        drawn = self.times.of(row)
+        assert drawn
         assay = (
             self._one_assay if self._hormone_key == "assay" else reader.text(row, "assay") or self._one_assay
         )
         details = assay, reader.text(row, "method"), _specimen(reader.text(row, "specimen"))
-        wells = []
-        for column in columns:
-            hormone, text = column.hormone or named, row.under(column.name)
-            if (sign := row.under(column.beside["sign"])[:1]) and sign in "<>≤≥" and text[0].isdigit():
-                text = sign + text
-            try:
-                unit = self._unit(row, column, hormone, text)
-            except CellError as error:
-                reader.leave_out(row, error, column=column.name)
-                continue
-            bounds = self._bounds(row, column, hormone, text, unit)
-            wells.append(
-                Well(row, column.name, tag, drawn, hormone, text, unit, column.number, *details, *bounds)
-            )
-        return wells
+        return [Well(row, tag, drawn, *details, *value) for value in values]
+
+    def _value(self, row: Row, column: _ValueColumn, hormone: str) -> _Value | None:
+        text = row.under(column.name)
+        if (sign := row.under(column.beside["sign"])[:1]) and sign in "<>≤≥" and text[0].isdigit():
+            text = sign + text
+        try:
+            unit = self._unit(row, column, hormone, text)
+        except CellError as error:
+            self.reader.leave_out(row, error, column=column.name)
+            return None
+        return (
+            column.name,
+            hormone,
+            text,
+            unit,
+            column.number,
+            *self._bounds(row, column, hormone, text, unit),
+        )
 
     def _hormone(self, row: Row) -> str:
         reader = self.reader
@@ -235,7 +249,7 @@ class WellReader:
         places: dict[tuple[object, ...], list[str]] = defaultdict(list)
         for well in wells:
             if well.number is None and (name := self.reader.text(well.row, "well")):
-                named = places[_sample(well)]
+                named = places[well.sample]
                 if name not in named and len(named) < 100:
                     named.append(name)
                 well.number = named.index(name) + 1 if name in named else len(named)
@@ -248,14 +262,14 @@ class WellReader:
             return wells
         texts: dict[tuple[object, ...], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         for well in wells:
-            texts[_sample(well)][well.row.block.sheet].add(well.text)
+            texts[well.sample][well.row.block.sheet].add(well.text)
         last = {
             sample: list(sheets)[-1]
             for sample, sheets in texts.items()
             if len(set(map(frozenset, sheets.values()))) > 1
         }
         earlier = [
-            well for well in wells if last.get(_sample(well), well.row.block.sheet) != well.row.block.sheet
+            well for well in wells if last.get(well.sample, well.row.block.sheet) != well.row.block.sheet
         ]
         if not earlier:
             return wells
@@ -264,16 +278,12 @@ class WellReader:
         place = self.reader.place(earlier[0].row, column=earlier[0].column)
         if self.reader.ask("sheets", question % place, options, remember=False) != "correction":
             for well in wells:
-                well.number = None if _sample(well) in last else well.number
+                well.number = None if well.sample in last else well.number
             return wells
         for well in earlier:
             self.reader.pass_over(well.row, _("A later sheet corrects it."), column=well.column)
         corrected = set(map(id, earlier))
         return [well for well in wells if id(well) not in corrected]
-
-
-def _sample(well: Well) -> tuple[object, ...]:
-    return well.tag.casefold(), well.drawn, well.hormone, well.assay.casefold()
 
 
 def _beside(value_column: str, key: str, meanings: dict[str, str]) -> str:

@@ -1,0 +1,117 @@
+"""Staging a sow from files alone. It reads and reasons as the site does, and needs no database."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, tzinfo
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from inference.errors import InputError
+from labeling.staging.cycle import Cycle
+from labeling.staging.evidence import Event
+from labeling.staging.reports import report
+from labeling.tables.dates import Clock, on_the_clock, read_spelling
+from labeling.tables.fields import PIG
+from labeling.tables.lab.columns import FIELDS
+from labeling.tables.lab.one_pig import HerResults, is_tag_of, read_her_results
+from labeling.tables.reader import Mapping, Question, Reader
+
+
+class OpenQuestionError(InputError):
+    def __init__(self, question: Question) -> None:
+        super().__init__(question.text)
+        self.question = question
+
+
+class BadRowError(InputError):
+    pass
+
+
+@dataclass
+class FileStaging:
+    pig: str
+    at: str
+    zone: tzinfo | None = None
+    mapping: Mapping = field(default_factory=Mapping)
+    skip_bad_rows: bool = False
+    notes: list[str] = field(default_factory=list)  # what the person should know of how the files were read
+
+    def stage(self, lab_file: bytes, events_file: bytes | None = None) -> dict[str, Any]:
+        day, clock = _read_moment(self.at)
+        zone = self.zone or clock.offset or UTC
+        reader, hers = self._read(lab_file, zone)
+        if hers.with_offset and not (self.zone or clock.offset):
+            # Whoever gives no zone means the clock that the file goes by.
+            [roughly] = on_the_clock(day, clock, UTC)
+            zone = min(hers.with_offset, key=lambda drawn: abs(drawn - roughly)).tzinfo or UTC
+            self.notes.append(
+                _("%(at)s is read by the file's clock, %(zone)s.") % {"at": self.at, "zone": zone}
+            )
+            reader, hers = self._read(lab_file, zone)
+        self._insist(reader)
+        if not hers.results and not reader.left_out and not self._pig_columns(reader):
+            raise InputError(_("The file has no row for the pig “%s”.") % self.pig)
+        self.notes += [_("Rows of “%s” are not used.") % name for name in hers.other_hormones]
+        if len(moments := on_the_clock(day, clock, zone)) != 1:
+            message = _("The clocks changed at %(at)s in %(zone)s, so give its offset, like +01:00.")
+            raise InputError(message % {"at": self.at, "zone": zone})
+        events = self._events(events_file, zone) if events_file is not None else []
+        cycle = Cycle(hers.results, events)
+        self._query_units(cycle, hers, events, moments[0])
+        return report(cycle, moments[0]) | {
+            "pig": self.pig,
+            "at": moments[0].isoformat(),
+            "notes": self.notes,
+        }
+
+    def _read(self, data: bytes, zone: tzinfo) -> tuple[Reader, HerResults]:
+        reader = Reader(data, FIELDS, zone, self.mapping)
+        for name in self.mapping.columns.keys() - reader.columns.keys():
+            raise InputError(_("The file has no column called “%s”.") % name)
+        # She may be asked for by her electronic tag, where the file has that beside her number.
+        found, suggested = self._pig_columns(reader), reader.columns_of("pig")
+        if found and set(found).isdisjoint(suggested) and "pig" not in self.mapping.columns.values():
+            reader.choose(
+                Mapping(columns=self.mapping.columns | {found[0]: "pig"}, answers=self.mapping.answers)
+            )
+        return reader, read_her_results(reader, self.pig)
+
+    def _pig_columns(self, reader: Reader) -> list[str]:
+        is_hers = is_tag_of(self.pig)
+        names = [name for name, key in reader.columns.items() if key == "pig" or PIG.rank(name) is not None]
+        return [name for name in names if any(is_hers(row.under(name)) for row in reader.rows)]
+
+    def _insist(self, reader: Reader) -> None:
+        """A stage from part of her samples could be the wrong one."""
+        for question in reader.questions.values():
+            is_needed = question.key == "day" or question.key.startswith(("limit:", "cut:"))
+            if question.answer is None or (is_needed and not question.answer and not self.skip_bad_rows):
+                raise OpenQuestionError(question)
+        faults = sorted(reader.left_out, key=lambda line: line.row)
+        if faults and not self.skip_bad_rows:
+            raise BadRowError(str(faults[0]))
+        self.notes += map(str, faults)
+
+    def _query_units(self, cycle: Cycle, hers: HerResults, events: list[Event], moment: datetime) -> None:
+        """A value that suggests the wrong unit holds things up only if the stage hangs on it."""
+        doubts = {
+            result: line
+            for result, line in hers.doubtful.items()
+            if not (result.analyte == "E2" and cycle.is_pregnant(result.drawn_at))
+        }
+        if doubts and self.mapping.answers.get("unusual") != "import":
+            without = Cycle([result for result in hers.results if result not in doubts], events)
+            if without.at(moment).stage != cycle.at(moment).stage:
+                nearest = min(doubts, key=lambda result: abs(result.drawn_at - moment))
+                raise OpenQuestionError(Question("unusual", str(doubts[nearest]), {}, None, False))
+        self.notes += map(str, doubts.values())
+
+    def _events(self, data: bytes, zone: tzinfo) -> list[Event]:
+        raise NotImplementedError
+
+
+def _read_moment(text: str) -> tuple[date, Clock]:
+    spelling = read_spelling(text.strip())
+    if not (spelling and spelling.is_plain and spelling.clock):
+        raise InputError(_("“%s” is not a date with a time of day, like 2026-03-10T08:00.") % text)
+    return next(iter(spelling.days.values())), spelling.clock
