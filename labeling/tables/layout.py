@@ -14,8 +14,9 @@ from labeling.tables.sheets import MAX_COLUMNS, Sheet, column_letter
 
 HEADER_SEARCH_ROWS = 60
 
+_DATE_FORMAT = r"[dmyh]{1,4}([-/.: ][dmyhs]{1,4})+"
 _UNDER_A_NAME = re.compile(
-    r"[(\[]?([pnuµμm]?(g|mol|i?u) ?/ ?[md]?l|%|-|units?|单位|[dmyh]{1,4}([-/.: ][dmyhs]{1,4})+"
+    rf"[(\[]?([pnuµμm]?(g|mol|i?u) ?/ ?[md]?l|%|-|units?|单位|{_DATE_FORMAT}"
     r"|(well|rep|replicate|dup|孔) ?\.?[1-4ab]|mean|cv ?%?|value|result)[)\]]?",
     re.IGNORECASE,
 )
@@ -127,6 +128,7 @@ def _names(sheet: Sheet, top: int) -> tuple[list[str], int]:
     for name, more in pairs:
         spanning = name or spanning
         is_row_title = not names and more.lower().startswith(("unit", "单位"))
+        more = f"({more})" if re.fullmatch(_DATE_FORMAT, more.lower()) else more
         names.append(f"{spanning} {more}".strip() if more and not is_row_title else name)
     return names, 2
 
