@@ -44,7 +44,7 @@ def agreement_of(farm: Farm) -> Agreement:
     agreement = Agreement(Tally(), Tally(), Tally())
     groups = eyes.values_list("origin", "frame__label__hormones_visible", "disputed").annotate(Count("pk"))
     for origin, shown, disputed, count in groups:
-        if origin in UNSEEN_ORIGINS:
+        if origin in (*UNSEEN_ORIGINS, "simulated"):  # simulated labels are made from the same curves
             agreement.not_counted += count
             continue
         judged = agreement.hormones_shown if shown else agreement.hormones_hidden

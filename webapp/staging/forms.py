@@ -51,7 +51,7 @@ class SpanForm(Form):
         required=False,
     )
     reason = forms.CharField(
-        label=_("Reason, if it goes against the hormones"), max_length=500, required=False
+        label=_("Reason, if against them"), max_length=500, required=False
     )
 
     def clean_until(self) -> Any:
