@@ -12,10 +12,11 @@ from django.utils import timezone
 from inference.formats.labels import Annotation, LabelledImage
 from inference.formats.writing.base import Header
 from labeling.accounts.models import Farm
-from labeling.annotations.models import LabelledObject, Revision
+from labeling.annotations.models import Revision
 from labeling.exchange.selection import Pick
 from labeling.footage.models import Frame
 from labeling.herd.models import Camera, Pen, Pig
+from labeling.herd.stalls import Shown, sow_at, sows_in, surviving_ids
 from labeling.staging.models import FrameStage
 from labeling.training.groups import groups_of
 from labeling.vocabulary import Task, classes_of
@@ -34,9 +35,7 @@ class Records:
         self.farm, self.task, self.zone = farm, task, farm.zone
         self.with_hormones = with_hormones and task == Task.EYES
         self.staged_pig_ids: set[int] = set()  # of the records given out so far
-        pigs = list(Pig.objects.filter(farm=farm).values_list("pk", "name", "merged_into"))
-        self.pigs = {pk: name for pk, name, _merged_into in pigs}
-        self.merged = {pk: merged_into for pk, _name, merged_into in pigs if merged_into}
+        self.pigs = dict(Pig.objects.filter(farm=farm).values_list("pk", "name"))
         self.cameras = dict(Camera.objects.filter(farm=farm).values_list("pk", "name"))
         self.pens = dict(Pen.objects.filter(farm=farm).values_list("pk", "name"))
 
@@ -47,7 +46,7 @@ class Records:
             class_ids={key: label.number for key, label in classes_of(self.task).items()},
             simulated=farm.simulated,
             info={"date_created": timezone.now().isoformat(timespec="seconds"), "task": self.task, **info},
-            columns=(*stage_columns, *TASK_COLUMNS[Task(self.task)], *COMMON_COLUMNS),
+            columns=("pig_id", *stage_columns, *TASK_COLUMNS[Task(self.task)], *COMMON_COLUMNS),
         )
 
     def of(self, picks: list[Pick]) -> Iterator[tuple[Frame, LabelledImage]]:
@@ -62,11 +61,9 @@ class Records:
         rows = Revision.objects.filter(pk__in=[pick.revision_id for pick in picks]).values(
             "pk", "author__name", "source", "hormones_visible", text=Cast("shapes", TextField())
         )
-        revisions = {row["pk"]: row for row in rows}
-        named = LabelledObject.objects.filter(frame__in=frame_ids, pig__isnull=False)
-        pigs = {
-            (frame, str(shape)): pig for frame, shape, pig in named.values_list("frame", "shape_id", "pig")
-        }
+        revisions = {row["pk"]: {**row, "shapes": msgspec.json.decode(row["text"])} for row in rows}
+        surviving = surviving_ids(shape["pig"] for row in revisions.values() for shape in row["shapes"])
+        shown = sows_in(frames.values())
         staged = FrameStage.objects.filter(frame__in=frame_ids if self.with_hormones else [])
         stages = {
             (row[0], row[1]): row[2:] for row in staged.values_list("frame", "pig", "stage", "certainty")
@@ -77,22 +74,18 @@ class Records:
             frame, revision = frames.get(pick.frame_id), revisions.get(pick.revision_id)
             if not (frame and revision):  # removed meanwhile
                 continue
-            shapes = msgspec.json.decode(revision["text"])
-            for shape in shapes:
-                shape["pig"] = pigs.get((frame.pk, shape["id"])) or self._pig_in(shape, frame, pick)
-            yield frame, self._image(frame, pick, revision, shapes, stages)
-
-    def _pig_in(self, shape: dict[str, Any], frame: Frame, pick: Pick) -> int | None:
-        """The index knows only the present label's shapes; a dataset version may hold earlier ones."""
-        pig = None if pick.revision_id == frame.label_id else shape["pig"] or frame.pig_id
-        while pig in self.merged:
-            pig = self.merged[pig]
-        return pig
+            # As the index does it, which knows only the present label; a dataset version has earlier ones.
+            sows = shown[frame.pk]
+            for shape in revision["shapes"]:
+                shape["pig"] = surviving.get(shape["pig"]) or (sow_at(sows, shape["box"]) if sows else None)
+            yield frame, self._image(frame, pick, revision, sows, stages)
 
     def _image(
-        self, frame: Frame, pick: Pick, revision: Any, shapes: list[dict[str, Any]], stages: dict[Any, Any]
+        self, frame: Frame, pick: Pick, revision: dict[str, Any], sows: list[Shown], stages: dict[Any, Any]
     ) -> LabelledImage:
-        groups = sorted(groups_of(frame, (shape["pig"] for shape in shapes), self.zone))
+        shapes = revision["shapes"]
+        pigs = [shape["pig"] for shape in shapes]
+        groups = sorted(groups_of(frame, [*pigs, *(sow.pig_id for sow in sows)], self.zone))
         image = LabelledImage(
             PurePosixPath(frame.name).name,
             frame.width,
@@ -104,6 +97,7 @@ class Records:
             id=frame.pk,
             subset=pick.side,
             attributes={
+                "pig_id": frame.pig_id,
                 "time_origin": frame.time_origin or None,
                 "camera": self.cameras.get(frame.camera_id or 0),
                 "pen": self.pens.get(frame.pen_id or 0),
@@ -116,8 +110,7 @@ class Records:
             },
         )
         if self.with_hormones:
-            pigs = [frame.pig_id, *(shape["pig"] for shape in shapes)]
-            for pig, record in zip(pigs, [image, *image.objects], strict=True):
+            for pig, record in zip([frame.pig_id, *pigs], [image, *image.objects], strict=True):
                 record.attributes.update(
                     zip(STAGE_COLUMNS, stages.get((frame.pk, pig), (None, None)), strict=True)
                 )
@@ -126,6 +119,7 @@ class Records:
     def _object(self, shape: dict[str, Any]) -> Annotation:
         attributes = {
             "pig": self.pigs.get(shape["pig"]),
+            "pig_id": shape["pig"],
             "side": None if shape["mask"] else shape["side"],
             "tag_point": shape["tag_point"],
             "model": shape["model"],

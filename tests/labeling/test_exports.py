@@ -1,7 +1,7 @@
 import csv
 import io
 import json
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.core.exceptions import PermissionDenied
@@ -10,11 +10,15 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from inference.formats.writing import WRITERS
+from labeling.annotations.models import LabelledObject
 from labeling.errors import RefusedError
 from labeling.exchange.models import Export
 from labeling.exchange.services import delete_export, open_export, start_export
 from labeling.footage.models import Frame
+from labeling.herd.merging import merge_pigs
+from labeling.herd.models import Placement
 from labeling.herd.pigs import save_pig
+from labeling.herd.places import save_camera, save_pen, set_view
 from labeling.hormones.models import ResultsSeen
 from labeling.hormones.services import Reading, record_draw
 from labeling.review.services import review_label
@@ -148,6 +152,25 @@ def test_a_dataset_version_keeps_its_labels_and_its_split(vet, two_sows):
     frozen = coco_of(files, "train/")["annotations"]
     assert [(found["category_id"], found["attributes"]["pig"]) for found in frozen] == [(2, "A1"), (5, "=B2")]
     assert [row["split"] for row in rows_of(exported(vet, dataset=dataset, format="csv"))].count("test") == 1
+
+
+def test_an_eye_is_named_by_its_stall_and_after_a_merge(vet):
+    pen = save_pen(vet, name="Stalls")
+    camera, kept, doubled = (
+        save_camera(vet, name="1", pen=pen),
+        save_pig(vet, name="K"),
+        save_pig(vet, name="D"),
+    )
+    Placement.objects.create(
+        pig=save_pig(vet, name="S"), pen=pen, stall="1", since=SURGE_AT - timedelta(days=9)
+    )
+    frame = add_frame(vet.farm, camera=camera, taken_at=SURGE_AT)
+    label(vet, frame, eye(), eye(box=[40, 10, 9, 9], pig=doubled.pk), eye(box=[40, 30, 9, 9]))
+    set_view(vet, camera, pen=pen, regions=[{"stall": "1", "box": [0, 0, 32, 48]}], frame=frame)
+    merge_pigs(vet, doubled, into=kept)
+    found = [found["attributes"] for found in coco_of(exported(vet, "eyes"))["annotations"]]
+    assert [one["pig"] for one in found] == ["S", "K", None]
+    assert [one["pig_id"] for one in found] == [one.pig_id for one in LabelledObject.objects.order_by("pk")]
 
 
 def test_what_cannot_be_exported_is_refused(vet, stranger, two_sows):

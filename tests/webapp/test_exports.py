@@ -31,7 +31,7 @@ def download(api, pk):
 
 
 def test_the_api_exports_what_a_filter_matches(api, frames):
-    narrowing = {"pig": frames["A9.jpg"].pig_id, "since": "2026-03-10"}
+    narrowing = {"pig": frames["A9.jpg"].pig_id, "since": "2026-03-10", "label": "mid-estrus"}
     export = api("post", "exports/", {"task": "eyes", "format": "yolo", "filter": narrowing}).json()
     assert api("get", f"exports/{export['id']}/download/").status_code == 409
     assert [name for name in download(api, export["id"]).namelist() if "/" in name] == [
@@ -39,7 +39,11 @@ def test_the_api_exports_what_a_filter_matches(api, frames):
         "images/train/A10.jpg",
     ]
     export = api("get", f"exports/{export['id']}/").json()
-    assert (export["frames"], export["shapes"], export["selection"]) == (1, 1, "A · from 10 Mar 2026")
+    assert (export["frames"], export["shapes"], export["selection"]) == (
+        1,
+        1,
+        "Mid-estrus · A · from 10 Mar 2026",
+    )
     assert "There is no split" in export["notices"][0]
 
 

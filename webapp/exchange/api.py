@@ -62,7 +62,7 @@ class ExportViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSe
 
     def create(self, request: Request, **_path: Any) -> Response:
         sent = self.sent()
-        narrowing = narrowed_by(sent.pop("filter", {}), self.member)
+        narrowing = narrowed_by(sent.pop("filter", {}), self.member, request)
         return self.created(start_export(self.member, **sent, **narrowing))
 
     def destroy(self, request: Request, **_path: Any) -> Response:

@@ -54,14 +54,14 @@ def exports(request: HttpRequest, member: Member) -> HttpResponse:
     try:
         if request.GET.get("dataset") and not dataset:
             raise RefusedError(str(_("There is no such dataset version.")))
-        narrowing, problem = narrowed_by(request.GET, member), ""
+        narrowing, problem = narrowed_by(request.GET, member, request), ""
     except RefusedError as error:
         narrowing, problem = {}, str(error)
     if not problem and form.is_valid():
         with refusals_shown_on(form):
             chosen = request.POST.get("format", Export.Format.COCO)
             start_export(member, format=chosen, dataset=dataset, **narrowing, **form.cleaned_data)
-            return redirect(request.get_full_path())
+            return redirect(f"{request.get_full_path()}#exports")
     earlier = Export.objects.filter(farm=member.farm).defer(*Export.LONG_FIELDS).order_by("-pk")
     context = {
         "form": form,

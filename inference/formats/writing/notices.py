@@ -16,5 +16,5 @@ class Notice(Enum):
     NO_SPLIT = (
         "There is no split, so data.yaml validates on the training pictures. Those scores mean nothing."
     )
-    TEST_AS_VAL = "data.yaml validates on the test pictures, so a checkpoint picked by that score flatters."
+    TEST_AS_VAL = "data.yaml validates on the test pictures, so the score of best.pt on them is too high."
     RENAMED = "Pictures renamed, to be safe and distinct on any system (see original_name): {count:,}."

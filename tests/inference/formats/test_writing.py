@@ -106,7 +106,7 @@ def test_yolo_numbers_classes_by_the_list_and_not_by_use(tmp_path):
     ("subsets", "val", "said"),
     [
         (["train"], "train", "mean nothing"),
-        (["train", "test"], "test", "flatters"),
+        (["train", "test"], "test", "too high"),
         (["train", "valid"], "valid", ""),
     ],
 )
