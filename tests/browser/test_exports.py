@@ -16,7 +16,8 @@ from tests.running_site import running_site
 AS_SHOWN = """async (address) => {
   const image = Object.assign(new Image(), { src: address });
   await image.decode();
-  const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
+  const { width, height } = image;
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
   canvas.getContext("2d").drawImage(image, 0, 0);
   return canvas.toDataURL().split(",")[1];
 }"""

@@ -162,7 +162,7 @@ def test_an_eye_is_named_by_its_stall_and_after_a_merge(vet):
         save_pig(vet, name="D"),
     )
     Placement.objects.create(
-        pig=save_pig(vet, name="S"), pen=pen, stall="1", since=SURGE_AT - timedelta(days=9)
+        farm=vet.farm, pig=save_pig(vet, name="S"), pen=pen, stall="1", since=SURGE_AT - timedelta(days=9)
     )
     frame = add_frame(vet.farm, camera=camera, taken_at=SURGE_AT)
     label(vet, frame, eye(), eye(box=[40, 10, 9, 9], pig=doubled.pk), eye(box=[40, 30, 9, 9]))
