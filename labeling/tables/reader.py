@@ -9,6 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from inference.errors import InputError
+from labeling.herd.numbers import MangledTagError, refuse_mangled
 from labeling.tables.fields import Field, suggest
 from labeling.tables.layout import Row, find_table
 from labeling.tables.report import Line, Verdict
@@ -113,13 +114,13 @@ class Reader:
     def tag(self, row: Row, key: str = "pig") -> str:
         """A pig's number, unless a spreadsheet has spoilt it."""
         text = self.text(row, key)
-        if re.fullmatch(r"[0-9]([.,][0-9]+[eE]\+?|[eE]\+)[0-9]+", text):
-            message = _("“%s” is a tag that a spreadsheet has rounded. Export the column as text.")
-            raise CellError(message % text, key)
-        if re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9:]+)?|#[A-Z/0]+[!?]", text):
-            message = _("“%s” is a date or an error that a spreadsheet put in place of the tag.")
-            raise CellError(message % text, key)
-        return re.sub(r"^([0-9]+)[.,]0$", r"\1", text)
+        try:
+            refuse_mangled(text)
+        except MangledTagError as error:
+            raise CellError(str(error), key) from None
+        if re.fullmatch(r"#[A-Z/0]{3,}[!?]", text):
+            raise CellError(_("A spreadsheet has put the error %s in place of the tag.") % text, key)
+        return whole_number(text)
 
     def ask(
         self,
@@ -160,3 +161,8 @@ class Reader:
 
 def is_nothing(text: str) -> bool:
     return not text or (len(text) < 5 and text.lower() in _NOTHING)
+
+
+def whole_number(text: str) -> str:
+    """A program that took the tags for numbers writes 417 as 417.0."""
+    return text[:-2] if text.endswith((".0", ",0")) and text[:-2].isdigit() else text

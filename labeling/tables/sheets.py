@@ -36,7 +36,10 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})([0-9]{1,7})"[^<>]*(?<!/)>')
 _SEPARATING = re.compile(r"[\t;|]|(?<![0-9]),|,(?![0-9])")
 # Full-width signs, as Chinese keyboards type them. Unicode's own normalising would also read 10² as 102.
-_PLAIN = {code + 0xFEE0: code for code in range(ord("!"), ord("~"))} | dict.fromkeys([0, 0x200B, 0xFEFF])
+_PLAIN: dict[int, int | str | None] = {
+    code + 0xFEE0: code for code in range(ord("!"), ord("~"))
+} | dict.fromkeys([0, 0x200B, 0xFEFF])
+_PLAIN |= str.maketrans({"礸": "µg"})  # the same two bytes in GB18030 and Windows-1252; labs mean the unit
 
 
 @dataclass(frozen=True)

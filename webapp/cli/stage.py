@@ -56,7 +56,7 @@ def stage(lab_file: Path, pig: str, at: str, as_json: bool, events: Path | None,
 
     if not settings.configured:
         settings.configure(USE_I18N=False)
-    from labeling.tables.lab.staging import BadRowError, FileStaging, OpenQuestionError
+    from labeling.tables.lab.staging import BadRowError, ColumnError, FileStaging, OpenQuestionError
     from labeling.tables.reader import Mapping
 
     mapping = Mapping(choices["sheet"], choices["header_row"], _columns(choices["column"]), _answers(choices))
@@ -65,6 +65,8 @@ def stage(lab_file: Path, pig: str, at: str, as_json: bool, events: Path | None,
         found = staging.stage(_contents(lab_file), _contents(events) if events else None)
     except OpenQuestionError as error:
         raise InputError(f"{error} Answer with {_option_for(error.question)}.") from None
+    except ColumnError as error:
+        raise InputError(f"{error} Name them like --column Sow=pig or --column Result=P4.") from None
     except BadRowError as error:
         raise InputError(f"{error} Mend it, or add --skip-bad-rows.") from None
     for note in staging.notes:
@@ -97,6 +99,7 @@ def _columns(chosen: dict[str, str]) -> dict[str, str]:
 
 
 def _answers(choices: dict[str, Any]) -> dict[str, str]:
+    from labeling.herd.event_table import EVENT_FIELDS
     from labeling.hormones.units import UNITS, read_unit
 
     answers = dict(choices["answer"])
@@ -106,7 +109,7 @@ def _answers(choices: dict[str, Any]) -> dict[str, str]:
                 raise InputError(f"--{topic} is for one of {', '.join(UNITS)}, not “{name}”.")
             answers[f"{topic}:{hormone}"] = read_unit(hormone, value) if topic == "unit" else value
     if order := choices["date_order"]:
-        answers |= {f"order:{field}": order for field in ("date", "time", "until")}
+        answers |= {f"order:{field.key}": order for field in EVENT_FIELDS}
     if choices["decimal"]:
         answers["decimal"] = DECIMAL_MARKS[choices["decimal"]]
     return answers

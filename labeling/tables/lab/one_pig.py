@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date, datetime, time, tzinfo
+from datetime import datetime
 from functools import cache
 
 from django.utils.translation import gettext as _
 
 from inference.errors import InputError
 from labeling.herd.numbers import keys_of
+from labeling.herd.periods import moment_of
 from labeling.hormones.values import read_measurement, unit_query
 from labeling.staging.evidence import Result
 from labeling.tables.lab.wells import WellReader
@@ -26,14 +27,7 @@ class HerResults:
 
 def is_tag_of(pig: str) -> Callable[[str], bool]:
     keys = set(keys_of(pig))
-    return cache(lambda tag: not keys.isdisjoint(keys_of(tag)))
-
-
-def as_instant(moment: datetime | date, zone: tzinfo) -> tuple[datetime, bool]:
-    """As the records hold it: a day is its noon, with the time marked as not known."""
-    if isinstance(moment, datetime):
-        return moment, True
-    return datetime.combine(moment, time(12), zone), False
+    return cache(lambda tag: bool(tag) and not keys.isdisjoint(keys_of(tag)))
 
 
 def read_her_results(reader: Reader, pig: str) -> HerResults:
@@ -52,7 +46,7 @@ def read_her_results(reader: Reader, pig: str) -> HerResults:
                 cut=well.cut,
                 decimal_mark=well.decimal_mark,
             )
-            drawn_at, time_known = as_instant(well.drawn, reader.zone)
+            drawn_at, time_known = moment_of(well.drawn, reader.zone), isinstance(well.drawn, datetime)
             result = Result(
                 well.hormone, drawn_at, time_known, well.assay, value.comparator, value.value, value.unit
             )

@@ -1,12 +1,15 @@
 """Staging a sow from files alone. It reads and reasons as the site does, and needs no database."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, tzinfo
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from inference.errors import InputError
+from labeling.herd.event_table import EVENT_FIELDS, read_events
+from labeling.herd.periods import moment_of
 from labeling.staging.cycle import Cycle
 from labeling.staging.evidence import Event
 from labeling.staging.reports import report
@@ -14,13 +17,18 @@ from labeling.tables.dates import Clock, on_the_clock, read_spelling
 from labeling.tables.fields import PIG
 from labeling.tables.lab.columns import FIELDS
 from labeling.tables.lab.one_pig import HerResults, is_tag_of, read_her_results
-from labeling.tables.reader import Mapping, Question, Reader
+from labeling.tables.layout import Row
+from labeling.tables.reader import Mapping, Question, Reader, whole_number
 
 
 class OpenQuestionError(InputError):
     def __init__(self, question: Question) -> None:
         super().__init__(question.text)
         self.question = question
+
+
+class ColumnError(InputError):
+    pass
 
 
 class BadRowError(InputError):
@@ -49,7 +57,7 @@ class FileStaging:
             )
             reader, hers = self._read(lab_file, zone)
         self._insist(reader)
-        if not hers.results and not reader.left_out and not self._pig_columns(reader):
+        if not self._pig_columns(reader):
             raise InputError(_("The file has no row for the pig “%s”.") % self.pig)
         self.notes += [_("Rows of “%s” are not used.") % name for name in hers.other_hormones]
         if len(moments := on_the_clock(day, clock, zone)) != 1:
@@ -74,23 +82,28 @@ class FileStaging:
             reader.choose(
                 Mapping(columns=self.mapping.columns | {found[0]: "pig"}, answers=self.mapping.answers)
             )
-        return reader, read_her_results(reader, self.pig)
+        try:
+            return reader, read_her_results(reader, self.pig)
+        except InputError as error:
+            raise ColumnError(
+                f"{error} " + _("The columns are: %s.") % ", ".join(reader.columns)[:300]
+            ) from None
 
     def _pig_columns(self, reader: Reader) -> list[str]:
         is_hers = is_tag_of(self.pig)
         names = [name for name, key in reader.columns.items() if key == "pig" or PIG.rank(name) is not None]
-        return [name for name in names if any(is_hers(row.under(name)) for row in reader.rows)]
+        return [name for name in names if any(is_hers(whole_number(row.under(name))) for row in reader.rows)]
 
-    def _insist(self, reader: Reader) -> None:
+    def _insist(self, reader: Reader, where: str = "") -> None:
         """A stage from part of her samples could be the wrong one."""
         for question in reader.questions.values():
             is_needed = question.key == "day" or question.key.startswith(("limit:", "cut:"))
             if question.answer is None or (is_needed and not question.answer and not self.skip_bad_rows):
-                raise OpenQuestionError(question)
+                raise OpenQuestionError(replace(question, text=where + question.text))
         faults = sorted(reader.left_out, key=lambda line: line.row)
         if faults and not self.skip_bad_rows:
-            raise BadRowError(str(faults[0]))
-        self.notes += map(str, faults)
+            raise BadRowError(f"{where}{faults[0]}")
+        self.notes += [f"{where}{fault}" for fault in faults]
 
     def _query_units(self, cycle: Cycle, hers: HerResults, events: list[Event], moment: datetime) -> None:
         """A value that suggests the wrong unit holds things up only if the stage hangs on it."""
@@ -107,7 +120,33 @@ class FileStaging:
         self.notes += map(str, doubts.values())
 
     def _events(self, data: bytes, zone: tzinfo) -> list[Event]:
-        raise NotImplementedError
+        reader = Reader(data, EVENT_FIELDS, zone, Mapping(answers=self.mapping.answers))
+        reader.check_columns()
+        is_hers, rows = is_tag_of(self.pig), read_events(reader)
+        others = {(row.block.sheet, row.number) for row in reader.rows if _is_anothers(reader, row, is_hers)}
+        reader.left_out = [line for line in reader.left_out if (line.sheet, line.row) not in others]
+        self._insist(reader, _("In the events file: "))
+        events = [
+            Event(
+                row.kind,
+                moment_of(row.at, zone),
+                isinstance(row.at, datetime),
+                row.finding,
+                moment_of(row.until, zone) if row.until else None,
+            )
+            for row in rows
+            if is_hers(row.tag)
+        ]
+        if not events:
+            self.notes.append(_("The events file has no row for the pig “%s”.") % self.pig)
+        return events
+
+
+def _is_anothers(reader: Reader, row: Row, is_hers: Callable[[str], bool]) -> bool:
+    try:
+        return bool(tag := reader.tag(row)) and not is_hers(tag)
+    except InputError:
+        return False
 
 
 def _read_moment(text: str) -> tuple[date, Clock]:

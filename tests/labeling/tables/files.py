@@ -1,9 +1,12 @@
 """Tables saved in the formats that people use."""
 
 import io
+import os
 from datetime import UTC, date, datetime
+from pathlib import Path
 
 import openpyxl
+import pytest
 import xlwt
 
 from labeling.hormones.values import read_measurement
@@ -38,6 +41,13 @@ def saved(workbook):
     file = io.BytesIO()
     workbook.save(file)
     return file.getvalue()
+
+
+def real_file(name):
+    path = Path(os.environ.get("SOWSIGHT_TEST_DATA", ""), "lab", name)
+    if not path.exists():
+        pytest.skip("SOWSIGHT_TEST_DATA has no lab folder.")
+    return path.read_bytes()
 
 
 def wall(text):

@@ -1,10 +1,8 @@
 import csv
-import os
 import re
 from collections import Counter
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
-from pathlib import Path
 
 import openpyxl
 import pytest
@@ -17,7 +15,7 @@ from labeling.tables.fields import suggest
 from labeling.tables.lab.columns import FIELDS, unit_in
 from labeling.tables.lab.wells import WellReader
 from labeling.tables.reader import Mapping, Reader
-from tests.labeling.tables.files import read_lab, saved, wall, xls, xlsx
+from tests.labeling.tables.files import read_lab, real_file, saved, wall, xls, xlsx
 
 FIRST, SECOND = datetime(2026, 3, 13, 8, tzinfo=UTC), datetime(2026, 3, 14, 20, 30, tzinfo=UTC)
 EXPECTED = [
@@ -55,6 +53,7 @@ SAME = {
     + A1.replace("08:", "09:")
     + A2.replace("20:", "21:"),
     "German, Windows": GERMAN.encode("cp1252"),
+    "micro sign, Windows": CLEAN.replace("ng/mL", "µg/L").encode("cp1252"),
     "Chinese, GB18030": CHINESE.encode("gb18030"),
     "a row for each hormone": "Ear tag,Collected,Test,Qualifier,Result,Units\nA1,13 Mar 2026 8am,Estradiol,,31.5,pg/mL\n"
     "A1,13 Mar 2026 8am,Progesterone,<,0.2,ng/mL\nA1,13 Mar 2026 8am,Cortisol,,9,ng/mL\n"
@@ -210,13 +209,6 @@ def test_a_damaged_file_is_read_or_refused(data, where, lost, put):
     with suppress(InputError):
         reader, _wells = read_lab(data[:cut] + put + data[cut + lost :])
         assert all(line.row > 0 for line in reader.left_out)
-
-
-def real_file(name):
-    path = Path(os.environ.get("SOWSIGHT_TEST_DATA", ""), "lab", name)
-    if not path.exists():
-        pytest.skip("SOWSIGHT_TEST_DATA has no lab folder.")
-    return path.read_bytes()
 
 
 def test_a_real_csv_is_read_but_for_its_rows_without_a_draw_time():
