@@ -1,22 +1,21 @@
-"""Storing a frame's pixels: once, upright, under their hash."""
+"""A frame's pixels: stored once, upright, under their hash, and read with the camera's clock blacked out."""
 
 import hashlib
 import io
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import lru_cache
-from zoneinfo import ZoneInfo
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.utils.translation import gettext as _
 from PIL import ExifTags, Image, ImageEnhance
 
 from inference import masks
-from inference.errors import InputError
-from inference.images import open_image, read_image, upright_rgb
+from inference.images import PlainImage, plain_image, read_image
 from inference.masks import Box, Rle
+from inference.video.clocks import if_set, instant_of
 from labeling.accounts.models import Farm
 from labeling.footage.models import Frame
+from labeling.storage import farm_key
 
 THUMBNAIL_SIZE = (360, 360)
 CROP_SIZE = 224
@@ -24,38 +23,55 @@ CROP_MARGIN, MASK_MARGIN = 0.3, 0.06
 DIMMED = 0.55
 
 
+def describe_pixels(farm: Farm, content: bytes, name: str) -> Frame:
+    """An unsaved frame for an image file, with its time if the photo has one. Nothing is stored."""
+    return _describe(farm, plain_image(content, name), name)
+
+
 def store_pixels(farm: Farm, content: bytes, name: str) -> Frame:
-    """An unsaved frame for an image file, with its time if the photo has one."""
-    original = open_image(io.BytesIO(content), name)
-    is_jpeg = original.format in {"JPEG", "MPO"}
-    try:
-        upright = upright_rgb(original)
-        upright.info = {}  # or Pillow would carry its comments into the copies
-        if not _shows_as_decoded(original):
-            content = _jpeg(upright, quality=95, subsampling=0) if is_jpeg else _png(upright)
-    except Exception as error:  # Pillow raises errors of many kinds on odd metadata
-        message = _("%(name)s is damaged (%(cause)s).")
-        raise InputError(message % {"name": name, "cause": error}) from None
-    taken_at = _exif_time(original, farm.zone)
-    frame = Frame(
-        farm=farm,
-        name=name,
-        sha256=hashlib.sha256(content).hexdigest(),
-        extension="jpg" if is_jpeg else "png",
-        width=upright.width,
-        height=upright.height,
-        taken_at=taken_at,
-        time_origin=Frame.TimeOrigin.EXIF if taken_at else "",
-    )
+    """As `describe_pixels`, with the picture put in storage."""
+    plain = plain_image(content, name)
+    frame = _describe(farm, plain, name)
     if not default_storage.exists(frame.image_key):
-        upright.thumbnail(THUMBNAIL_SIZE)
-        default_storage.save(frame.thumbnail_key, ContentFile(_jpeg(upright, quality=80)))
-        default_storage.save(frame.image_key, ContentFile(content))
+        default_storage.save(frame.thumbnail_key, ContentFile(thumbnail_jpeg(plain.pixels)))
+        default_storage.save(frame.image_key, ContentFile(plain.content))
     return frame
 
 
 def read_pixels(frame: Frame) -> Image.Image:
-    return _read(frame.image_key, frame.name)
+    return _read(frame.image_key, frame.name, _mask_of(frame))
+
+
+def shown_key(frame: Frame, *, thumbnail: bool = False) -> str:
+    """The file to show, export or learn from. With a clock mask it is a copy, made when first asked for."""
+    if not frame.clock_mask:
+        return frame.thumbnail_key if thumbnail else frame.image_key
+    version = version_of(frame)
+    name = f"{version}-small.jpg" if thumbnail else f"{version}.{frame.extension}"
+    key = farm_key(frame.farm_id, "masked", version[:2], name)
+    if not default_storage.exists(key):
+        image = read_pixels(frame)
+        if thumbnail:
+            content = thumbnail_jpeg(image)
+        elif frame.extension == "jpg":
+            content = _encoded(image, "JPEG", quality=95)
+        else:
+            content = _encoded(image, "PNG", compress_level=3)
+        default_storage.save(key, ContentFile(content))
+    return key
+
+
+def version_of(frame: Frame) -> str:
+    """Names the pixels as they are read, for whatever keeps a copy or a result of them."""
+    if not frame.clock_mask:
+        return frame.sha256
+    return hashlib.sha256(f"{frame.sha256}{_mask_of(frame)}".encode()).hexdigest()
+
+
+def thumbnail_jpeg(image: Image.Image) -> bytes:
+    """Shrinks the image that it is given."""
+    image.thumbnail(THUMBNAIL_SIZE)
+    return _encoded(image, "JPEG", quality=80)
 
 
 def crop_jpeg(frame: Frame, box: Box, mask: Rle | None = None) -> bytes:
@@ -67,58 +83,58 @@ def crop_jpeg(frame: Frame, box: Box, mask: Rle | None = None) -> bytes:
     def cut(image: Image.Image) -> Image.Image:
         return image.crop((left, top, left + side, top + side)).resize((CROP_SIZE, CROP_SIZE), reducing_gap=2)
 
-    square = cut(_recently_read(frame.image_key, frame.name))
+    square = cut(_recently_read(frame.image_key, frame.name, _mask_of(frame)))
     if mask:
         inside = cut(Image.fromarray(masks.decode(mask)).convert("L"))
         square = Image.composite(square, ImageEnhance.Brightness(square).enhance(DIMMED), inside)
-    return _jpeg(square, quality=90)
+    return _encoded(square, "JPEG", quality=90)
 
 
-def _read(key: str, name: str) -> Image.Image:
+def _mask_of(frame: Frame) -> tuple[int, ...]:
+    return tuple(frame.clock_mask or ())
+
+
+def _read(key: str, name: str, clock_mask: tuple[int, ...]) -> Image.Image:
     with default_storage.open(key) as file:
-        return read_image(file, name)
+        image = read_image(file, name)
+    if clock_mask:
+        x, y, width, height = clock_mask
+        image.paste("black", (x, y, x + width, y + height))
+    return image
 
 
 # A page asks for a frame's crops one after another. Keys name the content, so none goes stale.
 _recently_read = lru_cache(maxsize=4)(_read)
 
 
-def _shows_as_decoded(image: Image.Image) -> bool:
-    """Whether browsers and training see the same pixels in this file, so that it can be kept as it came."""
-    return (
-        image.format in {"JPEG", "PNG"}
-        and image.mode in {"RGB", "L"}
-        and image.getexif().get(ExifTags.Base.Orientation, 1) == 1
-        and not image.has_transparency_data
-        and not getattr(image, "is_animated", False)
+def _describe(farm: Farm, plain: PlainImage, name: str) -> Frame:
+    reading = _exif_reading(plain.exif)
+    taken_at = reading and instant_of(reading, farm.zone)
+    return Frame(
+        farm=farm,
+        name=name,
+        sha256=hashlib.sha256(plain.content).hexdigest(),
+        extension=plain.extension,
+        width=plain.pixels.width,
+        height=plain.pixels.height,
+        clock_reading=reading.isoformat() if reading else "",
+        taken_at=taken_at,
+        time_origin=Frame.TimeOrigin.EXIF if taken_at else "",
     )
 
 
-def _exif_time(image: Image.Image, zone: ZoneInfo) -> datetime | None:
+def _exif_reading(exif: Image.Exif) -> datetime | None:
     try:
-        exif = image.getexif().get_ifd(ExifTags.IFD.Exif)
-        clock = str(exif.get(ExifTags.Base.DateTimeOriginal, "")).strip("\0 ")
-        offset = str(exif.get(ExifTags.Base.OffsetTimeOriginal, "")).strip("\0 :")
-        if offset:
-            taken_at = datetime.strptime(clock + offset, "%Y:%m:%d %H:%M:%S%z")
-        else:
-            taken_at = datetime.strptime(clock, "%Y:%m:%d %H:%M:%S").replace(tzinfo=zone)
+        tags = exif.get_ifd(ExifTags.IFD.Exif)
+        clock = str(tags.get(ExifTags.Base.DateTimeOriginal, "")).strip("\0 ")
+        offset = str(tags.get(ExifTags.Base.OffsetTimeOriginal, "")).strip("\0 :")
+        form = "%Y:%m:%d %H:%M:%S%z" if offset else "%Y:%m:%d %H:%M:%S"
+        return if_set(datetime.strptime(clock + offset, form))  # noqa: DTZ007
     except Exception:  # a picture is still good when its metadata is not
         return None
-    # An hour that the clocks skip or repeat could be either of two instants.
-    is_ambiguous = taken_at.utcoffset() != taken_at.replace(fold=1).utcoffset()
-    # Cameras whose clock was never set start in 1970 or 2000.
-    is_plausible = 2000 < taken_at.year <= datetime.now(UTC).year + 1
-    return taken_at.astimezone(UTC) if is_plausible and not is_ambiguous else None
 
 
-def _jpeg(image: Image.Image, **options: int) -> bytes:
+def _encoded(image: Image.Image, form: str, **options: int) -> bytes:
     buffer = io.BytesIO()
-    image.save(buffer, "JPEG", **options)
-    return buffer.getvalue()
-
-
-def _png(image: Image.Image) -> bytes:
-    buffer = io.BytesIO()
-    image.save(buffer, "PNG", compress_level=3)
+    image.save(buffer, form, **options)
     return buffer.getvalue()

@@ -14,7 +14,7 @@ from inference.masks import clip_box
 from labeling.footage.bulk import apply_to_frames
 from labeling.footage.frames import correct_frame
 from labeling.footage.models import Frame
-from labeling.footage.pixels import crop_jpeg
+from labeling.footage.pixels import crop_jpeg, shown_key
 from webapp.annotations.frame_api import FrameLabelling
 from webapp.footage.filters import FrameFilter
 from webapp.footage.links import KEEP_FOR_GOOD
@@ -65,14 +65,15 @@ class FrameViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FrameLabell
     @extend_schema(responses=PICTURE)
     @action(detail=True)
     def image(self, request: Request, **_path: Any) -> HttpResponseBase:
-        """The frame's pixels."""
-        return FileResponse(default_storage.open(self.get_object().image_key), headers=KEEP_FOR_GOOD)
+        """The frame's pixels, with its camera's clock blacked out."""
+        return FileResponse(default_storage.open(shown_key(self.get_object())), headers=KEEP_FOR_GOOD)
 
     @extend_schema(responses=PICTURE)
     @action(detail=True)
     def thumbnail(self, request: Request, **_path: Any) -> HttpResponseBase:
         """A small copy."""
-        return FileResponse(default_storage.open(self.get_object().thumbnail_key), headers=KEEP_FOR_GOOD)
+        key = shown_key(self.get_object(), thumbnail=True)
+        return FileResponse(default_storage.open(key), headers=KEEP_FOR_GOOD)
 
     @extend_schema(parameters=[CropSerializer], responses=PICTURE)
     @action(detail=True)

@@ -5,12 +5,13 @@ from django.urls import reverse
 from inference.masks import Box
 from labeling.annotations.models import PredictedObject
 from labeling.footage.models import Frame
+from labeling.footage.pixels import version_of
 
 KEEP_FOR_GOOD = {"Cache-Control": "private, max-age=31536000, immutable"}
 
 
 def picture_url(frame: Frame, kind: str) -> str:
-    return f"{reverse(f'api:frame-{kind}', args=[frame.farm_id, frame.pk])}?v={frame.sha256[:12]}"
+    return f"{reverse(f'api:frame-{kind}', args=[frame.farm_id, frame.pk])}?v={version_of(frame)[:12]}"
 
 
 def crop_url(frame: Frame, box: Box) -> str:
@@ -19,4 +20,5 @@ def crop_url(frame: Frame, box: Box) -> str:
 
 
 def prelabel_crop_url(found: PredictedObject) -> str:
-    return f"{reverse('api:crop-image', args=[found.frame.farm_id, found.pk])}?v={found.frame.sha256[:12]}"
+    address = reverse("api:crop-image", args=[found.frame.farm_id, found.pk])
+    return f"{address}?v={version_of(found.frame)[:12]}"

@@ -38,7 +38,7 @@ class FrameSerializer(ModelSerializer):
         model = Frame
         fields = [
             *("id", "task", "name", "state", "width", "height", "image_url", "thumbnail_url"),
-            *("upload", "group", "camera", "pig", "taken_at", "time_origin"),
+            *("upload", "clip", "clip_seconds", "group", "camera", "pig", "taken_at", "time_origin"),
         ]
 
     def get_image_url(self, frame: Frame) -> str:

@@ -1,6 +1,7 @@
-/** The upload form: starts an upload, sends its files in batches, and goes on after a break. */
-import { csrfToken } from "./csrf";
-import { bytesOf, type Chosen, chosenIn, droppedIn, nextBatch } from "./files";
+/** The upload form: starts an upload, sends its pictures in batches and its videos in pieces, and goes on after a break. */
+import { bytesOf, type Chosen, chosenIn, droppedIn, isVideo, nextBatch } from "./files";
+import { post, Refusal, SignedOut } from "./sending";
+import { type Arrival, sendVideo, type VideoPlan } from "./videos";
 
 interface Addresses {
   files: string;
@@ -8,8 +9,7 @@ interface Addresses {
   page: string;
 }
 
-/** The server said no, and why. */
-class Refusal extends Error {}
+const REFUSALS_SHOWN = 5;
 
 export function mountUpload(form: HTMLFormElement): void {
   const find = <Kind extends HTMLElement>(selector: string) => form.querySelector(selector) as Kind;
@@ -17,6 +17,7 @@ export function mountUpload(form: HTMLFormElement): void {
   const progress = find<HTMLProgressElement>("progress");
   let waiting: Chosen[] = [];
   let addresses: Addresses | undefined;
+  let sentDetails: FormData | undefined;
 
   function choose(files: Chosen[]): void {
     waiting = files;
@@ -34,45 +35,62 @@ export function mountUpload(form: HTMLFormElement): void {
     alert.hidden = !message;
   }
 
-  function post(url: string, body: FormData | null, onProgress?: (bytes: number) => void): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      const request = new XMLHttpRequest(); // fetch cannot report how much it has sent
-      request.open("POST", url);
-      request.responseType = "json";
-      request.setRequestHeader("X-CSRFToken", csrfToken());
-      request.upload.addEventListener("progress", ({ loaded }) => onProgress?.(loaded));
-      request.addEventListener("loadend", () => {
-        const { detail } = (request.response ?? {}) as { detail?: string };
-        if (request.status === 401 || request.responseURL.includes("/login/")) {
-          reject(new Refusal(form.dataset.signedOut));
-        } else if (request.status >= 200 && request.status < 300) resolve(request.response);
-        else reject(detail ? new Refusal(detail) : new Error(request.statusText));
-      });
-      request.send(body);
-    });
+  /** Counts what is sent as it goes, on top of what is no longer waiting. */
+  function showProgress(bytes: number): void {
+    progress.value = progress.max - bytesOf(waiting) + bytes;
   }
 
-  async function send(): Promise<string> {
-    const details = new FormData(form);
-    details.delete("csrfmiddlewaretoken");
-    if (details.get("task") !== "eyes") details.delete("pig");
-    addresses ??= (await post(form.action, details)) as Addresses;
+  async function sendPictures(details: FormData): Promise<string> {
+    addresses ??= await post<Addresses>(form.action, details);
     // The upload's details are on record now; changing them here would change nothing.
     for (const field of form.querySelectorAll(".form :is(input, select)")) field.setAttribute("disabled", "");
-    progress.max = bytesOf(waiting);
-    for (let sent = 0; waiting.length > 0; ) {
+    while (waiting.length > 0) {
       const batch = nextBatch(waiting);
       const body = new FormData();
       for (const { path, file } of batch) {
         body.append("paths", path);
         body.append("files", file, "file");
       }
-      await post(addresses.files, body, (bytes) => (progress.value = sent + bytes));
-      sent += bytesOf(batch);
+      await post(addresses.files, body, showProgress);
       choose(waiting.slice(batch.length));
     }
     await post(addresses.finish, null);
     return addresses.page;
+  }
+
+  /** Videos go first, so that the pictures' upload is finished last. One that is refused does not stop the rest. */
+  async function sendVideos(details: FormData, videos: Set<Chosen>): Promise<string> {
+    details.set("videos", [...videos].map(({ path }) => path).join("\n"));
+    const plan = await post<VideoPlan>(form.dataset.planVideos ?? "", details);
+    const [arrived, refusals]: [Arrival[], string[]] = [[], []];
+    for (const video of videos) {
+      try {
+        arrived.push(await sendVideo(plan, video, showProgress));
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        refusals.push(error.message);
+        continue;
+      }
+      choose(waiting.filter((file) => file !== video));
+    }
+    if (refusals.length > 0) throw new Refusal(refusals.slice(0, REFUSALS_SHOWN).join(" "));
+    const page = arrived.length === 1 ? `${plan.page}${arrived[0]?.id}/` : plan.page;
+    const known = arrived.filter(({ wasHere }) => wasHere).length;
+    return known ? `${page}?known=${known}` : page;
+  }
+
+  async function send(): Promise<string> {
+    // Once the fields are disabled, they are no longer part of the form's data.
+    const details = addresses && sentDetails ? sentDetails : (sentDetails = new FormData(form));
+    details.delete("csrfmiddlewaretoken");
+    if (details.get("task") !== "eyes") details.delete("pig");
+    progress.max = bytesOf(waiting);
+    const areVideos = await Promise.all(waiting.map(isVideo));
+    const videos = new Set(waiting.filter((_file, index) => areVideos[index]));
+    const videoPage = videos.size > 0 ? await sendVideos(details, videos) : "";
+    if (videoPage && waiting.length === 0 && !addresses) return videoPage;
+    const page = await sendPictures(details);
+    return videoPage ? `${videoPage}${videoPage.includes("?") ? "&" : "?"}others=1` : page;
   }
 
   function setBusy(busy: boolean): void {
@@ -92,7 +110,8 @@ export function mountUpload(form: HTMLFormElement): void {
       },
       (error: unknown) => {
         setBusy(false);
-        warn(error instanceof Refusal ? error.message : form.dataset.offline);
+        if (error instanceof Refusal) warn(error.message);
+        else warn(error instanceof SignedOut ? form.dataset.signedOut : form.dataset.offline);
       },
     );
   });

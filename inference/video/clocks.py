@@ -1,0 +1,54 @@
+"""When a recording began, by the recorder's own clock.
+
+A reading without a zone is what a clock on the wall showed; one with a zone names an instant.
+"""
+
+import re
+from datetime import UTC, datetime, timedelta, tzinfo
+
+# ch01_20190306074318, NVR_ch1_main_20230131000000_…, VID_20260310_080000, 2026-03-10 08.00.00
+_IN_THE_NAME = re.compile(
+    r"(?<!\d)(20\d\d)([-_.]?)(\d\d)\2(\d\d)(?:[-_ T]| at )?(\d\d)([-_.:]?)(\d\d)\6(\d\d)(?:\d{3})?(?!\d)"
+)
+# Dahua's cards: 2026-05-27/001/dav/14/14.19.38-14.22.00[M][0@0][0].dav
+_DATE_IN_A_FOLDER = re.compile(
+    r"(?:^|/)(20\d\d)-(\d\d)-(\d\d)/(?:[^/]+/){0,3}(\d\d)\.(\d\d)\.(\d\d)-\d\d\.\d\d\.\d\d[^/]*$"
+)
+_CHANNEL = re.compile(r"(?:(?<![a-z])ch|^[AD])(\d{1,3})_", re.IGNORECASE)
+# These name a file by the time of saving, or in UTC, and not by the clock at the camera.
+_OTHER_CLOCKS = re.compile(r"PXL_|WhatsApp|signal-|Screen ?Record|video_\d{4}-", re.IGNORECASE)
+
+
+def reading_in_path(path: str) -> datetime | None:
+    name = path.rpartition("/")[2]
+    if _OTHER_CLOCKS.match(name):
+        return None
+    try:
+        if found := _IN_THE_NAME.search(name):
+            fields = found.group(1, 3, 4, 5, 7, 8)
+        elif found := _DATE_IN_A_FOLDER.search(path):
+            fields = found.groups()
+        else:
+            return None
+        return if_set(datetime.fromisoformat("{}-{}-{}T{}:{}:{}".format(*fields)))
+    except ValueError:
+        return None
+
+
+def channel_in_path(path: str) -> int | None:
+    found = _CHANNEL.search(path.rpartition("/")[2])
+    return int(found[1]) if found else None
+
+
+def if_set(reading: datetime) -> datetime | None:
+    """Clocks that were never set start in 1904, 1970 or 2000."""
+    return reading if 2000 < reading.year <= datetime.now(UTC).year + 1 else None
+
+
+def instant_of(reading: datetime, zone: tzinfo, seconds_ahead: float = 0) -> datetime | None:
+    """None in an hour that the zone's clocks skip or repeat, which could be either of two instants."""
+    if reading.tzinfo is None:
+        reading = reading.replace(tzinfo=zone)
+        if reading.utcoffset() != reading.replace(fold=1).utcoffset():
+            return None
+    return reading.astimezone(UTC) - timedelta(seconds=seconds_ahead)
