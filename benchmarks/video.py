@@ -70,7 +70,7 @@ def _peak_kilobytes(pid: int) -> int:
 
 
 def run_paper(clip: Path, out: Path) -> tuple[float, list[int], float]:
-    """Its seconds, the seconds whose frames it keeps, and how far our SSIM is from its own on the same pairs."""
+    """Its time, the seconds whose frames it keeps, and how far our SSIM is from its own on those pairs."""
     started = time.perf_counter()
     ffmpeg("-i", clip, "-vf", "fps=1", "-q:v", "2", out / "%05d.jpg")
     kept, last, pairs = [], None, []

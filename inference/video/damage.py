@@ -25,7 +25,7 @@ class Decoder:
         self._is_damaged = False
 
     def decode(self, packet: av.Packet | None, *, is_needed: bool) -> Iterator[tuple[av.VideoFrame, bool]]:
-        """None brings out the last frames. One that is not needed is skipped unless others are built on it."""
+        """None brings out the last frames. One that is not needed is skipped, unless others use it."""
         context = self._context
         if packet:
             if not self._sent:

@@ -33,7 +33,7 @@ class _Decoded:
 
 
 class Reader:
-    """Iterate it once. Afterwards `seconds` is how far it came, and `is_cut_off` whether the file broke there."""
+    """Iterate it once. Then `seconds` is how far it came, and `is_cut_off` whether it broke there."""
 
     def __init__(self, video: Video, step: float, start: float = 0) -> None:
         self.video, self.start = video, start

@@ -58,7 +58,7 @@ def sift(pictures: Iterable[Picture], sampling: Sampling) -> Iterator[Sample]:
 def sift_at_each(
     pictures: Iterable[Picture], sampling: Sampling, thresholds: Iterable[float]
 ) -> Iterator[tuple[Sample, list[float]]]:
-    """Each sample, with the thresholds that would keep it. Sieves that hold the same frame compare it once."""
+    """Each sample, with the thresholds that would keep it. No pair is compared twice."""
     sieves = {threshold: Sieve(replace(sampling, threshold=threshold)) for threshold in thresholds}
     for picture in pictures:
         pixels, look = _look_at(picture, sampling)

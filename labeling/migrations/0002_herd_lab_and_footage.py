@@ -12,6 +12,50 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="CameraSettings",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("region", models.JSONField(blank=True, null=True)),
+                ("clock_mask", models.JSONField(blank=True, null=True)),
+                ("masked_shape", models.FloatField(null=True)),
+                ("threshold", models.FloatField(default=0.78, verbose_name="likeness threshold (SSIM)")),
+                ("step", models.FloatField(default=1.0, verbose_name="seconds between frames")),
+                (
+                    "keep_every",
+                    models.PositiveIntegerField(default=300, verbose_name="keep one anyway after (seconds)"),
+                ),
+                (
+                    "automatic",
+                    models.BooleanField(
+                        default=True, verbose_name="take frames from new videos without asking"
+                    ),
+                ),
+                (
+                    "channel",
+                    models.PositiveSmallIntegerField(
+                        blank=True, null=True, verbose_name="channel on the recorder"
+                    ),
+                ),
+                (
+                    "time_zone",
+                    models.CharField(blank=True, max_length=64, verbose_name="time zone of its clock"),
+                ),
+                (
+                    "clock_ahead",
+                    models.IntegerField(default=0, verbose_name="its clock is ahead by (seconds)"),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="CameraView",
             fields=[
                 (
@@ -40,10 +84,77 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("task", models.CharField(choices=[("eyes", "Eyes"), ("tags", "Ear tags")], max_length=10)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("receiving", "Partly uploaded"),
+                            ("checking", "Checking"),
+                            ("ready", "Waiting for you"),
+                            ("sampling", "Taking frames"),
+                            ("done", "Done"),
+                            ("duplicate", "Already here"),
+                            ("unreadable", "Cannot be read"),
+                            ("discarded", "Discarded"),
+                        ],
+                        default="receiving",
+                        max_length=12,
+                    ),
+                ),
+                ("problem", models.TextField(blank=True)),
+                ("path", models.CharField(max_length=500)),
+                ("size", models.PositiveBigIntegerField()),
+                ("received", models.PositiveBigIntegerField(default=0)),
+                ("fingerprint", models.CharField(blank=True, max_length=100)),
+                ("sha256", models.CharField(blank=True, max_length=64)),
+                ("has_file", models.BooleanField(default=True)),
+                ("file_expires_at", models.DateTimeField(db_index=True, null=True)),
+                ("format", models.CharField(blank=True, max_length=60)),
+                ("width", models.PositiveIntegerField(default=0)),
+                ("height", models.PositiveIntegerField(default=0)),
+                ("seconds", models.FloatField(null=True)),
+                ("clock_reading", models.CharField(blank=True, max_length=32)),
+                (
+                    "time_origin",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("exif", "From the photo"),
+                            ("file-name", "From the file's name"),
+                            ("container", "From the video file"),
+                            ("clip", "Entered for its video"),
+                            ("table", "From an imported table"),
+                            ("user", "Entered by a person"),
+                            ("simulated", "Simulated"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("started_at", models.DateTimeField(null=True)),
+                ("preview", models.JSONField(null=True)),
+                ("sampling", models.JSONField(null=True)),
+                ("reached", models.FloatField(null=True)),
+                ("looked_at", models.PositiveIntegerField(default=0)),
+                ("alike", models.PositiveIntegerField(default=0)),
+                ("flawed", models.PositiveIntegerField(default=0)),
+                ("duplicates", models.PositiveIntegerField(default=0)),
+                ("broke_at", models.FloatField(null=True)),
+                ("sampled_at", models.DateTimeField(null=True)),
             ],
-            options={
-                "abstract": False,
-            },
+        ),
+        migrations.CreateModel(
+            name="ClipRetention",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("days", models.PositiveSmallIntegerField()),
+            ],
         ),
         migrations.CreateModel(
             name="CutOffVersion",
@@ -183,6 +294,29 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
             ],
+        ),
+        migrations.CreateModel(
+            name="SetAsideFrame",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("seconds", models.FloatField()),
+                (
+                    "reason",
+                    models.CharField(
+                        choices=[("damaged", "Damaged"), ("black", "Black"), ("blurred", "Blurred")],
+                        max_length=10,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="TableImport",
@@ -566,6 +700,20 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="camerasettings",
+            name="camera",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="labeling.camera"
+            ),
+        ),
+        migrations.AddField(
+            model_name="camerasettings",
+            name="farm",
+            field=models.ForeignKey(
+                editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+            ),
+        ),
+        migrations.AddField(
             model_name="cameraview",
             name="camera",
             field=models.ForeignKey(
@@ -595,6 +743,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="clip",
+            name="camera",
+            field=models.ForeignKey(
+                blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, to="labeling.camera"
+            ),
+        ),
+        migrations.AddField(
+            model_name="clip",
             name="created_by",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
@@ -608,6 +763,38 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="clip",
+            name="job",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="labeling.job"
+            ),
+        ),
+        migrations.AddField(
+            model_name="clip",
+            name="pig",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="labeling.pig",
+            ),
+        ),
+        migrations.AddField(
+            model_name="clip",
+            name="preview_job",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="labeling.job"
+            ),
+        ),
+        migrations.AddField(
+            model_name="clip",
+            name="same_as",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="labeling.clip"
+            ),
+        ),
+        migrations.AddField(
             model_name="frame",
             name="clip",
             field=models.ForeignKey(
@@ -615,6 +802,13 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.RESTRICT,
                 related_name="frames",
                 to="labeling.clip",
+            ),
+        ),
+        migrations.AddField(
+            model_name="clipretention",
+            name="farm",
+            field=models.ForeignKey(
+                editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
             ),
         ),
         migrations.AddField(
@@ -722,6 +916,27 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="setasideframe",
+            name="clip",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="set_aside", to="labeling.clip"
+            ),
+        ),
+        migrations.AddField(
+            model_name="setasideframe",
+            name="farm",
+            field=models.ForeignKey(
+                editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+            ),
+        ),
+        migrations.AddField(
+            model_name="setasideframe",
+            name="frame",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="labeling.frame"
+            ),
+        ),
+        migrations.AddField(
             model_name="tableimport",
             name="created_by",
             field=models.ForeignKey(
@@ -787,6 +1002,18 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 condition=models.Q(("until", None)), fields=("camera",), name="one_view_at_a_time"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="clip",
+            index=models.Index(fields=["farm", "size"], name="clip_by_size"),
+        ),
+        migrations.AddIndex(
+            model_name="clip",
+            index=models.Index(fields=["farm", "state"], name="clip_by_state"),
+        ),
+        migrations.AddConstraint(
+            model_name="clipretention",
+            constraint=models.UniqueConstraint(fields=("farm",), name="one_retention_per_farm"),
         ),
         migrations.AddConstraint(
             model_name="cutoffversion",

@@ -13,6 +13,7 @@ from labeling.annotations.sheet import untouched_frames
 from labeling.footage.frames import FrameRemovedError, lock_frame
 from labeling.footage.models import Frame
 from labeling.footage.pixels import read_pixels
+from labeling.herd.stalls import Shown, sow_at, sows_shown
 from labeling.jobs.runner import Run
 from labeling.storage import local_path
 from labeling.training.models import ModelVersion
@@ -52,7 +53,9 @@ def _prelabel(run: Run, frame: Frame, model: ModelVersion) -> None:
         frame = lock_frame(frame)
         prediction, is_new = Prediction.objects.get_or_create(farm_id=frame.farm_id, frame=frame, model=model)
         if is_new:
-            PredictedObject.objects.bulk_create(_as_row(prediction, frame, found) for found in detections)
+            shown = sows_shown(frame)
+            rows = (_as_row(prediction, frame, found, shown) for found in detections)
+            PredictedObject.objects.bulk_create(rows)
         # A person may have started on it meanwhile, or taken the model out of service.
         is_untouched = untouched_frames(run.job.farm, frame.task).filter(pk=frame.pk).exists()
         if is_untouched and model_in_service(run.job.farm, frame.task) == model:
@@ -61,11 +64,11 @@ def _prelabel(run: Run, frame: Frame, model: ModelVersion) -> None:
             events.publish(frame.farm_id, "prelabels", task=frame.task, frame=frame.pk)
 
 
-def _as_row(prediction: Prediction, frame: Frame, detection: Detection) -> PredictedObject:
+def _as_row(prediction: Prediction, frame: Frame, detection: Detection, shown: list[Shown]) -> PredictedObject:
     row = PredictedObject(
         prediction=prediction,
         frame=frame,
-        pig_id=frame.pig_id,
+        pig_id=sow_at(shown, detection.box),
         label=detection.category,
         score=detection.score,
         probabilities=detection.probabilities,

@@ -42,7 +42,7 @@ class _Batch:
 
 
 def take_frames(run: Run, clip: Clip) -> None:
-    """A later attempt sifts from the start, to make the same choices, and stores from where this one got to."""
+    """A later attempt sifts from the start, to make the same choices, and stores only what is new."""
     boxes = {name: clip.sampling[name] and tuple(clip.sampling[name]) for name in ("crop", "clock")}
     sampling, batch = Sampling(**clip.sampling | boxes), _Batch()
     with open_video(local_path(clip.file_key), clip.name) as video:
@@ -119,7 +119,7 @@ def _commit(clip: Clip, batch: _Batch) -> Clip:
 
 
 def _add_frames(clip: Clip, frames: list[Frame]) -> int:
-    """The caller has locked the farm and the clip, so the time and camera are the latest. Returns how many."""
+    """The caller has locked the farm and the clip, so their time is the latest. Returns how many."""
     same = Frame.objects.filter(farm=clip.farm, task=clip.task, sha256__in=[frame.sha256 for frame in frames])
     known = set(same.values_list("sha256", flat=True))
     new = list({frame.sha256: frame for frame in reversed(frames) if frame.sha256 not in known}.values())

@@ -111,7 +111,7 @@ class ClipViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSet)
     @extend_schema(request=None, responses=serializers.ClipTakenBackSerializer)
     @action(detail=True, methods=["post"], url_path="take-back")
     def take_back(self, request: Request, **_path: Any) -> Response:
-        """Remove its frames that nobody has worked on and no model has learnt from. It can be sampled again."""
+        """Remove its frames that nobody has worked on and no model has learnt from."""
         return Response({"removed": clips.take_back_clip(self.member, self.get_object())})
 
     @action(detail=False, serializer_class=serializers.RetentionSerializer, filterset_class=None)
