@@ -28,7 +28,8 @@ from tests.browser.editor import EditorPage
 from tests.browser.prelabels import add_prelabels, proposed_pig
 
 MASKS, STEPS = 40, 120
-FRAMES, WARM_UP, SAMPLE_EVERY = 500, 100, 25
+FRAMES, SAMPLE_EVERY = 500, 25
+WARM_UP = 150  # by then the pictures have filled the HTTP cache, which this browser keeps in memory
 STALL_MS, GROWTH_PERCENT, SCRIPT_KB = 50, 5, 500
 WATCH_PAINTS = """() => {
   const times = (window.paints = []);

@@ -44,6 +44,18 @@ def test_work_that_was_never_sent_outlasts_its_tab(editor, sample, frame):
     assert stored_labels(sample, frame) == ["late-estrus"]
 
 
+def test_a_shape_without_its_class_outlasts_its_tab_and_is_stored_once(editor, sample, frame):
+    editor.drag((400, 200), (430, 224))
+    context = editor.page.context
+    editor.page.close()
+
+    reopened = EditorPage(context.new_page()).open(label_url(sample, frame))
+    reopened.press("4")
+    reopened.saved()
+    assert [eye["box"] for eye in stored_shapes(sample, frame)] == [BOX]
+    assert reopened.open(label_url(sample, frame)).labels == ["late-estrus"]
+
+
 def test_a_save_whose_answer_is_lost_is_stored_once(editor, sample, frame):
     editor.page.route(SAVES, lambda route: (route.fetch(), route.abort()), times=1)
     editor.draw_box(BOX, "3")

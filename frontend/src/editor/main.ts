@@ -19,6 +19,7 @@ import { mountThreshold } from "./panels/threshold";
 import { prepareForOffline } from "./saving/offline";
 import { Outbox } from "./saving/outbox";
 import { Store } from "./saving/store";
+import { Unclassed } from "./saving/unclassed";
 import { Editor } from "./state/editor";
 import { Session } from "./state/session";
 import { keyCursorCommands } from "./tools/key-cursor";
@@ -31,7 +32,8 @@ const store = new Store(localStorage, `sowsight-outbox:${config.user_id}:${confi
 const outbox = new Outbox(store, (frame, body) => api.saveLabel(frame, body));
 const editor = new Editor(config);
 const toolbox = new Toolbox(editor, api);
-const session = new Session(editor, api, outbox);
+const unclassed = new Unclassed(localStorage, `sowsight-unclassed:${config.user_id}:${config.api}:`);
+const session = new Session(editor, api, outbox, unclassed);
 const pigs = new Pigs(api, () => editor.changed());
 
 mountSaving(editor, toolbox, session, outbox);

@@ -25,9 +25,10 @@ export class Draft {
   constructor(
     public frame: Frame,
     unsent?: Version & { finished: boolean },
+    unclassed: Shapes = [],
   ) {
     this.base = unsent ?? frame.revision;
-    this.history = new History(this.base?.shapes ?? fromPrelabels(frame));
+    this.history = new History([...(this.base?.shapes ?? fromPrelabels(frame)), ...unclassed]);
     this.sawPrelabels = this.shapes.some((shape) => shape.prelabel !== null);
     if (unsent) this.noteSave(unsent);
   }

@@ -116,7 +116,7 @@ export class Editor {
     // An empty frame is there to be drawn on, and one with shapes to be checked.
     this.tool = draft && this.shapes.length === 0 && this.config.mode === "label" ? this.drawingTool : "select";
     // An eye is too small to judge until it is in the magnifier.
-    this.select(this.config.task === "eyes" ? this.shapes[0] : undefined);
+    this.select(this.unclassed ?? (this.config.task === "eyes" ? this.shapes[0] : undefined));
   }
 
   select(shape: Shape | undefined): void {

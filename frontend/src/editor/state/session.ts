@@ -2,6 +2,7 @@ import { type Api, ApiError } from "../api";
 import { prepareOutlines } from "../canvas/outlines";
 import type { Outbox } from "../saving/outbox";
 import type { Entry } from "../saving/store";
+import type { Unclassed } from "../saving/unclassed";
 import { sameShapes } from "../shapes";
 import type { Frame, Verdict } from "../types";
 import { Draft } from "./draft";
@@ -27,14 +28,19 @@ export class Session {
     private readonly editor: Editor,
     private readonly api: Api,
     private readonly outbox: Outbox,
+    unclassed: Unclassed,
   ) {
+    const labelling = editor.config.mode === "label";
     this.queue = new Queue(
       editor.config,
       api,
-      (frame) => new Draft(frame, editor.config.mode === "label" ? outbox.resume(frame.id) : undefined),
+      (frame) => (labelling ? new Draft(frame, outbox.resume(frame.id), unclassed.on(frame.id)) : new Draft(frame)),
       () => outbox.store.all().length === 0,
     );
-    editor.onEdit = (draft) => this.save(draft, draft.finished);
+    editor.onEdit = (draft) => {
+      unclassed.keep(draft.frame.id, draft.shapes);
+      this.save(draft, draft.finished);
+    };
   }
 
   /** Show the queue's current frame, waiting for it if need be. */
@@ -130,7 +136,7 @@ export class Session {
     const draft = this.queue.find(entry.frame.id);
     if (!draft) return;
     draft.noteSave(body);
-    draft.history = new History(body.shapes);
+    draft.history = new History([...body.shapes, ...draft.shapes.filter(({ label }) => !label)]);
     this.editor.comparison = null;
   }
 
