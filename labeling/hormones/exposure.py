@@ -1,11 +1,13 @@
 """Who has seen whose hormones. Blind readings by those people are reported apart."""
 
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from itertools import chain, islice
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, Min, OuterRef
 
 from labeling.accounts.models import Member
+from labeling.annotations.models import Revision
 from labeling.herd.models import Pig
 from labeling.hormones.models import LabResult, ResultsSeen
 
@@ -28,3 +30,22 @@ def note_results_seen(member: Member, pig_ids: Iterable[int | None]) -> None:
             for pig_id in unseen.order_by().values_list("pk", flat=True)
         ]
         ResultsSeen.objects.bulk_create(sights, ignore_conflicts=True)
+
+
+def first_sights(farm_id: int, user_ids: Collection[int]) -> dict[tuple[int, int], datetime]:
+    """When each person first knew of each sow's results, by user and pig. Having entered them counts, as does
+    labelling her eyes with the hormones showing, and what was seen of a pig since merged into her."""
+    noted = ResultsSeen.objects.filter(farm=farm_id, user__in=user_ids)
+    entered = LabResult.objects.filter(farm=farm_id, entered_by__in=user_ids)
+    beside_hormones = Revision.objects.filter(farm=farm_id, author__in=user_ids, hormones_visible=True)
+    merged = dict(Pig.objects.filter(farm=farm_id).exclude(merged_into=None).values_list("pk", "merged_into"))
+    sights: dict[tuple[int, int], datetime] = {}
+    for user, pig, at in chain(
+        noted.values_list("user", "pig", "created_at"),
+        entered.values_list("entered_by", "pig").annotate(Min("created_at")),
+        beside_hormones.values_list("author", "frame__pig").annotate(Min("created_at")),
+    ):
+        while pig:
+            sights[user, pig] = min(at, sights.get((user, pig), at))
+            pig = merged.get(pig)
+    return sights

@@ -1,0 +1,4 @@
+import { mountReading } from "./reading";
+
+const root = document.getElementById("blind");
+if (root) void mountReading(root);
