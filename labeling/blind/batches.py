@@ -45,7 +45,9 @@ def make_batch(
     eyes = choose_eyes(member.farm, choice, size)
     with transaction.atomic():
         member.farm.lock()
-        free = Frame.objects.filter(pk__in=[eye.frame_id for eye in eyes]).exclude(pk__in=frames_being_read(member.farm))
+        free = Frame.objects.filter(pk__in=[eye.frame_id for eye in eyes]).exclude(
+            pk__in=frames_being_read(member.farm)
+        )
         free_ids = set(free.values_list("pk", flat=True))
         if not (eyes := [eye for eye in eyes if eye.frame_id in free_ids and eye.pig_id]):
             raise RefusedError(
@@ -60,7 +62,9 @@ def make_batch(
         )
         batch.readers.set([reader.user_id for reader in readers])
         BlindItem.objects.bulk_create(
-            BlindItem(batch=batch, frame_id=eye.frame_id, shape_id=eye.shape_id, box=eye.box, pig_id=eye.pig_id)
+            BlindItem(
+                batch=batch, frame_id=eye.frame_id, shape_id=eye.shape_id, box=eye.box, pig_id=eye.pig_id
+            )
             for eye in eyes
         )
         record(member, "blind.made", batch)

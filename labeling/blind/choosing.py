@@ -54,7 +54,9 @@ def choose_eyes(farm: Farm, choice: Choice, size: int) -> list[LabelledObject]:
 
     def over_sows(eyes: list[Candidate]) -> list[Candidate]:
         sows = _grouped(eyes, lambda eye: eye.pig)
-        return _in_turn(_in_turn(_grouped(hers, lambda eye: eye.taken_at.astimezone(zone).date())) for hers in sows)
+        return _in_turn(
+            _in_turn(_grouped(hers, lambda eye: eye.taken_at.astimezone(zone).date())) for hers in sows
+        )
 
     stages = _grouped(candidates, lambda eye: eye.stage) if choice.even_stages else [candidates]
     chosen = _in_turn(map(over_sows, stages))[:size]
@@ -76,7 +78,16 @@ def _candidates(farm: Farm, choice: Choice) -> list[Candidate]:
         frame__stages__pig=F("pig"),
         frame__stages__certainty__in=[Certainty.FIRM, *([] if choice.firm_only else [Certainty.PROBABLE])],
     )
-    columns = ("pk", "frame", "pig", "frame__taken_at", "frame__stages__stage", "y", "height", "frame__height")
+    columns = (
+        "pk",
+        "frame",
+        "pig",
+        "frame__taken_at",
+        "frame__stages__stage",
+        "y",
+        "height",
+        "frame__height",
+    )
     rows = eyes.values_list(*columns).exclude(frame__in=frames_being_read(farm))
     return [Candidate(*row[:5]) for row in rows if clears_captions(*row[5:])]
 

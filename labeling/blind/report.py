@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Min
 from django.utils.translation import gettext as _
 
 from labeling.accounts.models import Member
@@ -69,7 +67,7 @@ def report_of(member: Member, batch: BlindBatch) -> Report:
 
 
 def lines_of(member: Member, batch: BlindBatch) -> list[Line]:
-    """Each reader's last word on each eye before the batch closed, and their last after it if there is one."""
+    """Each reader's last word on each eye before the batch closed, and their last one after, if any."""
     member.require(Action.VIEW, batch)
     if not batch.closed_at:
         raise PermissionDenied(_("Nothing is revealed to anybody until the batch is closed."))

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from inference.formats.writing.table import spreadsheet_cell
+from inference.formats.writing.table import FORMULA_START
 from labeling.accounts.models import Member
 from labeling.annotations.second_readings import require_no_blind_reading
 from labeling.blind.models import BlindBatch
@@ -41,6 +41,6 @@ def readings_csv(member: Member, batch: BlindBatch) -> bytes:
             *(str(line.certainty), readers[reading.reader_id], reading.stage, read_at, reading.seconds),
             *map(int, (line.exposed, reading.late, member.farm.simulated)),
         ]
-        table.writerow(map(spreadsheet_cell, cells))
+        table.writerow(FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell for cell in cells)
     # With a byte-order mark, or Excel misreads names that are not ASCII.
     return text.getvalue().encode("utf-8-sig")

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
-from itertools import chain, islice
+from itertools import chain, islice, product
 
 from django.db.models import Exists, Min, OuterRef
 
 from labeling.accounts.models import Member
 from labeling.annotations.models import Revision
-from labeling.herd.models import Pig
+from labeling.herd.models import Pig, PigMerge
 from labeling.hormones.models import LabResult, ResultsSeen
 
 PIGS_PER_QUERY = 5000
@@ -38,14 +38,21 @@ def first_sights(farm_id: int, user_ids: Collection[int]) -> dict[tuple[int, int
     noted = ResultsSeen.objects.filter(farm=farm_id, user__in=user_ids)
     entered = LabResult.objects.filter(farm=farm_id, entered_by__in=user_ids)
     beside_hormones = Revision.objects.filter(farm=farm_id, author__in=user_ids, hormones_visible=True)
-    merged = dict(Pig.objects.filter(farm=farm_id).exclude(merged_into=None).values_list("pk", "merged_into"))
     sights: dict[tuple[int, int], datetime] = {}
+
+    def note(user: int, pig: int, at: datetime) -> None:
+        sights[user, pig] = min(at, sights.get((user, pig), at))
+
     for user, pig, at in chain(
         noted.values_list("user", "pig", "created_at"),
         entered.values_list("entered_by", "pig").annotate(Min("created_at")),
         beside_hormones.values_list("author", "frame__pig").annotate(Min("created_at")),
     ):
-        while pig:
-            sights[user, pig] = min(at, sights.get((user, pig), at))
-            pig = merged.get(pig)
+        note(user, pig, at)
+    for merge, user in product(PigMerge.objects.filter(farm=farm_id).order_by("pk"), user_ids):
+        if not merge.undone_at and (at := sights.get((user, merge.merged_id))):
+            note(user, merge.kept_id, at)
+        # While they were one, the page of the one that was kept showed the other's results too.
+        if merge.undone_at and (at := sights.get((user, merge.kept_id))) and at < merge.undone_at:
+            note(user, merge.merged_id, max(at, merge.created_at))
     return sights

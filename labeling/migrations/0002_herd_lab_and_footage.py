@@ -1,3 +1,5 @@
+import uuid
+
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
@@ -11,6 +13,58 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="BlindBatch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("name", models.CharField(max_length=100)),
+                ("size", models.PositiveIntegerField()),
+                ("choice", models.JSONField()),
+                ("closed_at", models.DateTimeField(null=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="BlindItem",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("shape_id", models.UUIDField()),
+                ("box", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="BlindReading",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("uuid", models.UUIDField(unique=True)),
+                ("stage", models.CharField(max_length=20)),
+                ("seconds", models.FloatField(default=0)),
+                ("late", models.BooleanField(default=False)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.CreateModel(
             name="CameraSettings",
             fields=[
@@ -697,6 +751,77 @@ class Migration(migrations.Migration):
                 django.db.models.functions.text.Lower("value"),
                 condition=models.Q(("until", None), models.Q(("kind", "notch"), _negated=True)),
                 name="one_wearer_at_a_time",
+            ),
+        ),
+        migrations.AddField(
+            model_name="blindbatch",
+            name="closed_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="blindbatch",
+            name="created_by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="blindbatch",
+            name="farm",
+            field=models.ForeignKey(
+                editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+            ),
+        ),
+        migrations.AddField(
+            model_name="blindbatch",
+            name="readers",
+            field=models.ManyToManyField(related_name="+", to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name="blinditem",
+            name="batch",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="items", to="labeling.blindbatch"
+            ),
+        ),
+        migrations.AddField(
+            model_name="blinditem",
+            name="frame",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="labeling.frame"
+            ),
+        ),
+        migrations.AddField(
+            model_name="blinditem",
+            name="pig",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="labeling.pig"
+            ),
+        ),
+        migrations.AddField(
+            model_name="blindreading",
+            name="farm",
+            field=models.ForeignKey(
+                editable=False, on_delete=django.db.models.deletion.CASCADE, to="labeling.farm"
+            ),
+        ),
+        migrations.AddField(
+            model_name="blindreading",
+            name="item",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT, related_name="readings", to="labeling.blinditem"
+            ),
+        ),
+        migrations.AddField(
+            model_name="blindreading",
+            name="reader",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
             ),
         ),
         migrations.AddField(

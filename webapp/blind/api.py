@@ -33,7 +33,7 @@ from webapp.rest.views import FarmViewSet
 
 
 class BlindBatchViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSet):
-    """Shuffled eyes to be staged with nothing else in sight. Nothing is revealed until the batch is closed."""
+    """Shuffled eyes to be staged with nothing else in sight. Nothing is revealed until closing."""
 
     queryset = BlindBatch.objects.prefetch_related("readers")
     serializer_class = BlindBatchSerializer

@@ -15,7 +15,9 @@ class BatchForm(Form):
     size = forms.IntegerField(label=_("Eyes"), min_value=1, max_value=LARGEST, initial=100)
     since = forms.DateField(label=_("Taken from"), required=False, widget=typed_input("date"))
     until = forms.DateField(label=_("To"), required=False, widget=typed_input("date"))
-    camera = forms.ModelChoiceField(Camera.objects.all(), label=_("Camera"), required=False, empty_label=_("Any"))
+    camera = forms.ModelChoiceField(
+        Camera.objects.all(), label=_("Camera"), required=False, empty_label=_("Any")
+    )
     pen = forms.ModelChoiceField(Pen.objects.all(), label=_("Pen"), required=False, empty_label=_("Any"))
     even_stages = forms.BooleanField(
         label=_("Draw evenly from the four stages"),

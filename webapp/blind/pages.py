@@ -7,7 +7,14 @@ from django.utils.translation import gettext as _
 
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
-from labeling.blind.batches import RUNS_BATCHES, batches_of, close_batch, delete_batch, make_batch, progress_of
+from labeling.blind.batches import (
+    RUNS_BATCHES,
+    batches_of,
+    close_batch,
+    delete_batch,
+    make_batch,
+    progress_of,
+)
 from labeling.blind.models import BlindBatch
 from labeling.blind.reading import require_reader
 from labeling.blind.report import Scores, report_of
@@ -81,7 +88,9 @@ def _standing(member: Member, batch: BlindBatch, progress: list[dict[str, Any]])
 
 def _parts(scores: Scores) -> list[dict[str, Any]]:
     parts = [(_("Hormones firm"), scores.firm), (_("Hormones probable"), scores.probable)]
-    return [{"title": title, "score": score, "table": _table(score)} for title, score in parts if score.readings]
+    return [
+        {"title": title, "score": score, "table": _table(score)} for title, score in parts if score.readings
+    ]
 
 
 def _table(score: Score) -> list[tuple[Any, list[tuple[int, str]]]]:
@@ -89,6 +98,9 @@ def _table(score: Score) -> list[tuple[Any, list[tuple[int, str]]]]:
         return "right" if answer == stage else "wrong" if answer in score.confusion else ""
 
     return [
-        (CLASSES[stage], [(count, look(stage, answer) if count else "muted") for answer, count in row.items()])
+        (
+            CLASSES[stage],
+            [(count, look(stage, answer) if count else "muted") for answer, count in row.items()],
+        )
         for stage, row in score.confusion.items()
     ]

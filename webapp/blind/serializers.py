@@ -27,7 +27,9 @@ class BlindBatchSerializer(serializers.ModelSerializer):
 class NewBlindBatchSerializer(serializers.Serializer):
     name = serializers.CharField(max_length=100)
     size = serializers.IntegerField(min_value=1, max_value=LARGEST)
-    readers = serializers.ListField(child=FarmRow(queryset=Member.objects.all()), max_length=100, help_text="Members.")
+    readers = serializers.ListField(
+        child=FarmRow(queryset=Member.objects.all()), max_length=100, help_text="Members."
+    )
     since = serializers.DateField(required=False)
     until = serializers.DateField(required=False)
     camera = FarmRow(queryset=Camera.objects.all(), required=False)
@@ -70,8 +72,12 @@ class BlindScoreSerializer(serializers.Serializer):
     unreadable = serializers.FloatField(allow_null=True, help_text="The share of the readings.")
     sows = serializers.IntegerField()
     agreement = serializers.FloatField(allow_null=True, help_text="Among the readable readings.")
-    interval = serializers.ListField(child=serializers.FloatField(), allow_null=True, help_text="95%, by sow.")
-    commonest = serializers.FloatField(allow_null=True, help_text="What always naming that stage would score.")
+    interval = serializers.ListField(
+        child=serializers.FloatField(), allow_null=True, help_text="95%, by sow."
+    )
+    commonest = serializers.FloatField(
+        allow_null=True, help_text="What always naming that stage would score."
+    )
     kappa = serializers.FloatField(allow_null=True)
     confusion = serializers.DictField(
         child=serializers.DictField(child=serializers.IntegerField()),

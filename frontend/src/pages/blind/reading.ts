@@ -1,5 +1,5 @@
 /** One eye at a time, one key for each. */
-import { newUuid } from "../../editor/uuid";
+import { uuid } from "../../editor/uuid";
 import { RefusedError, requestJson } from "../../site/requests";
 import { wordsOf } from "../../site/words";
 import { type Answer, Outbox } from "./outbox";
@@ -90,7 +90,7 @@ export async function mountReading(root: HTMLElement): Promise<void> {
     if (!eye || !canAnswer()) return;
     eye.answer = answer;
     const seconds = Math.min(Math.round((performance.now() - shownAt) / 100) / 10, MOST_SECONDS);
-    outbox.add({ id: newUuid(), eye: eye.eye, answer, seconds });
+    outbox.add({ id: uuid(), eye: eye.eye, answer, seconds });
     goToUnread(at + 1);
   }
 
