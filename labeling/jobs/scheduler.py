@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from labeling.jobs.models import Job, SchedulerLease, Worker
 from labeling.jobs.services import announce, end_job, requeue
+from labeling.video.retention import drop_old_files
 
 TICK_SECONDS = 3
 MAX_ATTEMPTS = 3
@@ -48,6 +49,7 @@ def tick(worker_name: str, queues: Sequence[str]) -> None:
     free_or_ours = SchedulerLease.objects.filter(Q(until__lte=now) | Q(holder=worker_name))
     if free_or_ours.update(holder=worker_name, until=now + timedelta(seconds=3 * TICK_SECONDS)):
         rescue_jobs()
+        drop_old_files()
         Worker.objects.filter(seen_at__lt=now - timedelta(days=1)).delete()
 
 

@@ -64,7 +64,9 @@ def _prelabel(run: Run, frame: Frame, model: ModelVersion) -> None:
             events.publish(frame.farm_id, "prelabels", task=frame.task, frame=frame.pk)
 
 
-def _as_row(prediction: Prediction, frame: Frame, detection: Detection, shown: list[Shown]) -> PredictedObject:
+def _as_row(
+    prediction: Prediction, frame: Frame, detection: Detection, shown: list[Shown]
+) -> PredictedObject:
     row = PredictedObject(
         prediction=prediction,
         frame=frame,

@@ -6,14 +6,16 @@ import click
 
 from inference.errors import InputError
 from webapp.cli.convert import convert
+from webapp.cli.frames import frames
 from webapp.cli.models import predict, train
 from webapp.cli.password import password
 from webapp.cli.serve import serve
+from webapp.cli.stage import stage
 from webapp.cli.worker import worker
 
 
 @click.group(
-    commands=[serve, worker, password, convert, train, predict],
+    commands=[serve, worker, password, frames, stage, convert, train, predict],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="sowsight")

@@ -50,9 +50,7 @@ class SpanForm(Form):
         choices=[("", _("The hormones' stage at each frame")), *((key, CLASSES[key].name) for key in STAGES)],
         required=False,
     )
-    reason = forms.CharField(
-        label=_("Reason, if against them"), max_length=500, required=False
-    )
+    reason = forms.CharField(label=_("Reason, if against them"), max_length=500, required=False)
 
     def clean_until(self) -> Any:
         """The picker has minutes, and the last one is meant whole."""
