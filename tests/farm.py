@@ -11,6 +11,7 @@ from labeling.annotations.index import index_frames
 from labeling.annotations.labels import save_label
 from labeling.annotations.models import PredictedObject, Prediction
 from labeling.footage import uploads
+from labeling.footage.mapping import map_classes
 from labeling.footage.models import Frame
 from labeling.footage.pixels import store_pixels
 from labeling.jobs.models import Job
@@ -38,7 +39,7 @@ def upload_files(member, task, files, *, class_map=None, empty_is_labelled=False
     uploads.finish_upload(member, upload)
     work()
     if class_map is not None:
-        uploads.map_classes(member, upload, class_map=class_map, empty_is_labelled=empty_is_labelled)
+        map_classes(member, upload, class_map=class_map, empty_is_labelled=empty_is_labelled)
         work()
     upload.refresh_from_db()
     return upload

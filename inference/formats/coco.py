@@ -132,6 +132,7 @@ def _image(listed: _Image, record: dict[str, Any], file: LabelFile) -> LabelledI
     )
     if others := record.keys() - _NOT_PASSED_ON:
         image.attributes = plain_values({key: record[key] for key in sorted(others)})
+    image.checked = "split_groups" in record  # Sowsight exports only finished labels
     # Not `date_captured`, in which Roboflow writes the time of the export.
     if listed.taken_at:
         try:

@@ -32,6 +32,7 @@ class LabelledImage:
     id: int | str | None = None  # in a COCO file
     subset: str = ""  # train, valid or test, if it was exported as one of them
     predicted: bool = False  # by a model, and confirmed by nobody
+    checked: bool = False  # its format says that there is nothing else in it, even if it has no objects
     simulated: bool = False
     label_file: str = ""
     path: str | None = None  # of its picture in the source; None if that is not there

@@ -66,8 +66,10 @@ def _entrant(claim: Claim) -> str:
 class _Index:
     def __init__(self, pictures: Iterable[str]) -> None:
         self._by_tail: dict[_Parts, list[str]] = defaultdict(list)
+        self._homes = set[_Parts]()
         for path in pictures:
             key = _key(path)
+            self._homes.add(key[:-1])
             for start in range(len(key)):
                 self._by_tail[key[start:]].append(path)
 
@@ -77,7 +79,7 @@ class _Index:
             tail, paths = self._candidates(name, claim.label_file)
             side = subset_of(name) or subset_of(claim.label_file)
             paths = [path for path in paths if not side or subset_of(path) in {side, ""}]
-            if order < len(own):
+            if order < len(own) and _key(claim.label_file)[:-1] in self._homes:
                 paths = [path for path in paths if not _is_anothers(path, claim.label_file)]
             if not paths:
                 continue

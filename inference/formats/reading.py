@@ -19,7 +19,9 @@ from inference.formats.sources import Source, is_picture, suffix_of, upright_siz
 
 # Where one picture has labels in several formats, the one that can hold the most is used.
 _RICHEST_FIRST = ["COCO", coco.EISEG, "CVAT XML", "Label Studio", "LabelMe", "EISeg", "Pascal VOC", "YOLO"]
+_MARK = "SIMULATED.txt"  # in an export of the sample herd
 _EISEG_MASK = re.compile(r"(_pseudo|_cutout|_foreground)?\.png$")
+_ABOUT = re.compile(r"(^|/)(readme|licen[cs]e|simulated)[^/]*\.txt$", re.IGNORECASE)
 _VOC_MASKS = re.compile(r"(^|/)Segmentation(Class|Object)\w*/")
 
 
@@ -31,7 +33,9 @@ def read_labels(source: Source, on_progress: Callable[[float], None] = lambda _s
     masks = set(found.not_photographs)
     pictures = [path for path in source.pictures if path not in masks]
     listings = _find_pictures(source, files, pictures)
+    simulated = tuple(path.removesuffix(_MARK) for path in source.paths if posixpath.basename(path) == _MARK)
     for done, listing in enumerate(listings):
+        listing.image.simulated |= listing.image.label_file.startswith(simulated)
         on_progress((1 + done / len(listings)) / 2)
         _complete(source, listing)
     found.images = _one_for_each_picture([listing.image for listing in listings], files, found.problems)
@@ -46,17 +50,21 @@ def read_labels(source: Source, on_progress: Callable[[float], None] = lambda _s
 def read_picture(source: Source, image: LabelledImage) -> bytes:
     if image.path is None:
         raise InputError(f"{image.label_file} lists {image.file_name}, which is not there.")
-    content = source.read(image.path)
-    return embedded_picture(parse_json(content, image.path), image.path) if image.embedded else content
+    return unwrap_picture(source.read(image.path), image)
+
+
+def unwrap_picture(content: bytes, image: LabelledImage) -> bytes:
+    """The picture in the file that `image.path` names."""
+    name = image.label_file
+    return embedded_picture(parse_json(content, name), name) if image.embedded else content
 
 
 def _read_files(
     source: Source, found: LabelledSet, on_progress: Callable[[float], None]
 ) -> dict[str, LabelFile]:
     class_lists = yolo.ClassLists(source)
-    uses = Counter(
-        path for path in source.paths if suffix_of(path) in SUFFIXES and not yolo.is_class_list(path)
-    )
+    paths = (path for path in source.paths if suffix_of(path) in SUFFIXES)
+    uses = Counter(path for path in paths if not (yolo.is_class_list(path) or _ABOUT.search(path)))
     files = {}
     for done, path in enumerate(uses):
         on_progress(done / len(uses))
@@ -78,12 +86,16 @@ def _read_files(
             found.formats.append(file.format)
         notes = [f"skipped {what}: {count}" for what, count in file.skipped.items() if count] + file.notes
         found.problems += [Problem(path, f"{path}: {note}.") for note in notes]
-    if unnamed := [path for path, file in files.items() if file.format == "YOLO" and not file.class_ids]:
+    if unnamed := [path for path, file in files.items() if _lacks_names(file)]:
         message = (
             f"{unnamed[0]} has no classes.txt or data.yaml beside it, so its classes go by their numbers."
         )
         found.problems.append(Problem(unnamed[0], message))
     return files
+
+
+def _lacks_names(file: LabelFile) -> bool:
+    return file.format == "YOLO" and not file.class_ids and bool(file.listings[0].sketches)
 
 
 def _mask_pictures(pictures: list[str], files: dict[str, LabelFile]) -> list[str]:

@@ -15,7 +15,7 @@ def read_voc(root: Element, path: str) -> LabelFile:
     )
     image = LabelledImage(as_name(root.findtext("filename"), "its image's name"), *whole_size(*sides))
     if root.get("verified") == "yes":
-        image.attributes["verified"] = True
+        image.attributes["verified"] = image.checked = True
     sketches = [
         # LabelImg turns two spaces into a tab.
         Sketch(

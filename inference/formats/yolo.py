@@ -72,6 +72,7 @@ def read_yolo(text: str, path: str, class_lists: ClassLists) -> LabelFile:
         score = shares.pop() if len(shares) % 2 and len(shares) > 4 else None
         sketches.append(Sketch(f"line {number}", names.get(index, index), partial(_draw, shares), score))
     image = LabelledImage("", predicted=bool(sketches) and all(one.score is not None for one in sketches))
+    image.checked = True  # an image that nobody has looked at has no file
     return LabelFile(
         "YOLO", [Listing(image, sketches, by_stem=True)], {name: index for index, name in names.items()}
     )

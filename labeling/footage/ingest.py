@@ -1,128 +1,180 @@
-"""The job that turns an upload's images into frames, each with its imported label."""
+"""The job that carries out an upload: its frames, their details, and their labels or pre-labels."""
 
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from inference.coco import CocoImage
 from inference.errors import InputError
+from inference.formats.labels import Problem
 from labeling import events
 from labeling.accounts.models import Member
-from labeling.annotations.labels import add_first_labels
+from labeling.annotations.index import index_frames
 from labeling.annotations.models import Revision
-from labeling.annotations.shapes import Shape, new_shape
-from labeling.footage.archives import read_file
-from labeling.footage.frames import change_details
-from labeling.footage.inspection import read_listings
-from labeling.footage.models import Frame, Upload, UploadFile
+from labeling.annotations.shapes import Shape
+from labeling.footage.choices import Choices
+from labeling.footage.contents import Entry, Pixels
+from labeling.footage.file_kinds import MAX_PATH_LENGTH, describe_file
+from labeling.footage.filling import set_details
+from labeling.footage.first_labels import add_first_labels, add_first_prelabels, imported_shape
+from labeling.footage.holdings import Holdings
+from labeling.footage.inspection import contents_of, picture_file
+from labeling.footage.models import Addition, Frame, Upload, UploadFile
 from labeling.footage.pixels import store_pixels
-from labeling.footage.uploads import close_upload, left_out
+from labeling.footage.planning import Planner, Step, tag_of
+from labeling.footage.report import note_row, save_rows
+from labeling.footage.uploads import close_upload
+from labeling.herd.provisional import add_provisional_pigs
 from labeling.history.services import apply_changes
 from labeling.jobs.runner import Run
 from labeling.training.services import request_prelabels
-from labeling.vocabulary import shape_of
 
-BATCH_SIZE = 25
-
-
-@dataclass
-class Arrival:
-    row: UploadFile
-    frame: Frame | None = None
-    shapes: list[Shape] | None = None  # None: it comes without a label
+# A batch holds the farm's lock while it is written, and its pictures are not seen until then.
+BATCH_WEIGHT, PICTURE_WEIGHT = 2000, 80
 
 
 def ingest_upload(run: Run) -> None:
-    upload = Upload.objects.get(pk=run.job.params["upload"], farm=run.job.farm)
+    upload = Upload.objects.select_related("camera").get(pk=run.job.params["upload"], farm=run.job.farm)
     if upload.state != Upload.State.INGESTING:
         raise InputError(_("This upload was discarded."))
-    _outcomes, listings = read_listings(upload)
-    pending = upload.files.filter(kind=UploadFile.Kind.IMAGE, outcome=UploadFile.Outcome.PENDING)
-    rows = list(pending.order_by("path", "pk"))
-    for start in range(0, len(rows), BATCH_SIZE):
-        arrivals = []
-        for done, row in enumerate(rows[start : start + BATCH_SIZE], start):
-            run.count(_("Adding frames"), done, len(rows))
-            arrivals.append(_prepare(upload, row, listings.get(row.path, [])))
-        # Each batch is whole, with its labels and outcomes, so a later attempt goes on from here.
-        with run.writing():
-            _add(upload, arrivals)
+    entries = contents_of(upload).entries
+    # Whoever chose may have left the farm since; then no pigs are added in their name.
+    author = upload.mapped_by or upload.created_by
+    member = Member.objects.filter(farm=upload.farm, user=author).first() or Member(
+        farm=upload.farm, user=author
+    )
+    with Holdings(upload) as holdings:
+        for entries_now in _batches(entries[upload.entries_done :]):
+            batch = Batch(member, upload, entries_now)
+            for done, entry in enumerate(entries_now, upload.entries_done):
+                run.count(_("Adding frames") if entry.place else _("Adding labels"), done, len(entries))
+                batch.store_picture(holdings, entry)
+            # Each batch is whole, with its labels and outcomes, so a later attempt goes on from here.
+            with run.writing():
+                batch.write()
     with run.finishing():
         close_upload(upload, Upload.State.DONE)
 
 
-def _prepare(upload: Upload, row: UploadFile, listings: list[CocoImage]) -> Arrival:
-    try:
-        frame = store_pixels(upload.farm, read_file(row), row.path)
-    except InputError as error:
-        return Arrival(left_out(row, str(error)))
-    frame.task, frame.upload, frame.pig, frame.camera = upload.task, upload, upload.pig, upload.camera
-    frame.pen_id = upload.camera.pen_id if upload.camera else None
-    if upload.taken_at and not frame.taken_at:
-        frame.taken_at, frame.time_origin = upload.taken_at, Frame.TimeOrigin.USER
-    if not listings:
-        return Arrival(row, frame)
-    frame.group = listings[0].group.replace("\0", "")[:200]
-    try:
-        return Arrival(row, frame, _imported_shapes(upload, frame, listings))
-    except InputError as error:
-        row.problem = _("%s Its labels were left out.") % error
-        return Arrival(row, frame)
+def _batches(entries: list[Entry]) -> Iterator[list[Entry]]:
+    batch, weight = [], 0
+    for entry in entries:
+        batch.append(entry)
+        weight += (PICTURE_WEIGHT if entry.place else 1) + (len(entry.labels.objects) if entry.labels else 3)
+        if weight >= BATCH_WEIGHT:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
 
 
-def _imported_shapes(upload: Upload, frame: Frame, listings: list[CocoImage]) -> list[Shape] | None:
-    objects, *others = (listing.objects(frame.width, frame.height) for listing in listings)
-    if any(other != objects for other in others):
-        raise InputError(_("%s is listed more than once, with different objects.") % frame.name)
-    kept = [found for found in objects if upload.class_map[found.category]]
-    needs_masks = shape_of(upload.task) == "mask"
-    if needs_masks and not all(found.mask for found in kept):
-        raise InputError(_("%s has an object with only a box, and ear tags need outlines.") % frame.name)
-    if not kept and not upload.empty_is_labelled:
-        return None
-    return [
-        new_shape(
-            frame, upload.class_map[found.category], found.box, found.mask, source=Revision.Source.IMPORT
+class Batch:
+    def __init__(self, member: Member, upload: Upload, entries: list[Entry]) -> None:
+        self._member, self._upload, self._entries = member, upload, entries
+        self._choices = Choices.of(upload)
+        self._extensions: dict[str, str] = {}
+
+    def store_picture(self, holdings: Holdings, entry: Entry) -> None:
+        if entry.place and not entry.damage:
+            try:
+                frame = store_pixels(self._upload.farm, picture_file(holdings, entry), entry.path)
+                entry.pixels, self._extensions[frame.sha256] = Pixels.of(frame), frame.extension
+            except InputError as error:
+                entry.pixels, entry.damage = None, str(error)
+
+    def write(self) -> None:
+        upload = self._upload
+        upload.farm.lock()
+        steps = self._plan()
+        placed = [(step, step.frame) for step in steps if step.frame]
+        here_before = [(step, frame) for step, frame in placed if frame.pk]
+        new = self._add_frames([(step, frame) for step, frame in placed if not frame.pk])
+        filled = [(step, frame) for step, frame in here_before if step.gaps]
+        changes = set_details(self._member, [(frame, step.gaps) for step, frame in filled])
+
+        prelabels = [(frame, step.prelabels) for step, frame in placed if step.prelabels]
+        labels = [(frame, self._shapes(step, frame)) for step, frame in placed if step.label is not None]
+        add_first_prelabels(prelabels, self._choices.class_map)
+        add_first_labels(labels, source=Revision.Source.IMPORT, author=self._member.user)
+        # A camera's stalls may name the sows in a frame's pre-labels.
+        stale = {
+            *new,
+            *(frame for _step, frame in filled),
+            *(one for one, _found in prelabels if one.camera_id),
+        }
+        if stale := stale - {frame for frame, _shapes in labels}:
+            index_frames(list(stale))
+
+        changes_of = {id(step): changed for (step, _frame), changed in zip(filled, changes, strict=True)}
+        Addition.objects.bulk_create(
+            Addition(
+                upload_id=upload.pk,
+                frame_id=frame.pk,
+                revision_id=None if step.label is None else frame.head_id,
+                prediction_id=frame.prelabels_id if step.prelabels else None,
+                details=changes_of.get(id(step)),
+            )
+            for step, frame in here_before
+            if frame.upload_id != upload.pk and (step.gaps or step.prelabels or step.label is not None)
         )
-        for found in kept
-    ]
+        save_rows(self._row(step) for step in steps if step.entry.place or step.notes)
+        upload.entries_done += len(steps)
+        upload.labels_alone += sum(step.label is not None and not step.entry.place for step in steps)
+        upload.prelabelled += len(prelabels)
+        upload.filled += sum(frame.upload_id != upload.pk for _step, frame in filled)
+        upload.save()
+        if new:
+            request_prelabels(upload.farm, upload.task)
+        events.publish(upload.farm_id, "frames")
 
+    def _plan(self) -> list[Step]:
+        locked = Frame.objects.select_for_update(no_key=True).order_by("pk")
+        planner = Planner(self._member, self._upload, self._choices)
+        steps = planner.plan(self._entries, locked)
+        if not planner.pigs.wanted:
+            return steps
+        sightings = [(tag, when or timezone.now()) for tag, when in planner.pigs.wanted]
+        self._upload.added_pigs += [pig.pk for pig in add_provisional_pigs(self._member, sightings)]
+        without_more_pigs = replace(self._choices, add_pigs=False)
+        return Planner(self._member, self._upload, without_more_pigs).plan(self._entries, locked)
 
-def _add(upload: Upload, arrivals: list[Arrival]) -> None:
-    upload.farm.lock()
-    hashes = [arrival.frame.sha256 for arrival in arrivals if arrival.frame]
-    same = Frame.objects.filter(farm=upload.farm, task=upload.task, sha256__in=hashes)
-    frames = {frame.sha256: frame for frame in same.select_for_update(no_key=True)}
-    labels: dict[str, tuple[Frame, list[Shape]]] = {}
-    for arrival in arrivals:
-        if not arrival.frame:
-            continue
-        row, frame = arrival.row, frames.setdefault(arrival.frame.sha256, arrival.frame)
-        if frame is arrival.frame:
-            row.outcome = UploadFile.Outcome.ADDED
-        else:
-            row.outcome = UploadFile.Outcome.DUPLICATE
-            _fill_gaps(upload, frame, arrival.frame)
-        if arrival.shapes is None:
-            continue
-        if frame.head_id or frame.sha256 in labels:
-            row.problem = _("%s already has a label here, which was kept.") % row.path
-        else:
-            labels[frame.sha256], row.labelled = (frame, arrival.shapes), True
-    Frame.objects.bulk_create([frame for frame in frames.values() if frame.pk is None])
-    add_first_labels(list(labels.values()), source=Revision.Source.IMPORT, author=upload.created_by)
-    UploadFile.objects.bulk_update([arrival.row for arrival in arrivals], ["outcome", "problem", "labelled"])
-    request_prelabels(upload.farm, upload.task)
-    events.publish(upload.farm_id, "frames")
+    def _add_frames(self, arrivals: list[tuple[Step, Frame]]) -> list[Frame]:
+        upload = self._upload
+        for step, frame in arrivals:
+            if step.is_new:
+                frame.farm, frame.task, frame.upload = upload.farm, upload.task, upload
+                frame.name, frame.extension = (
+                    step.entry.path[-MAX_PATH_LENGTH:],
+                    self._extensions[frame.sha256],
+                )
+            apply_changes(frame, **step.gaps)
+        return Frame.objects.bulk_create(frame for step, frame in arrivals if step.is_new)
 
+    def _shapes(self, step: Step, frame: Frame) -> list[Shape]:
+        return [
+            imported_shape(
+                frame, found, self._choices.class_map[found.category], step.pigs.get(tag_of(found))
+            )
+            for found in step.label or []
+        ]
 
-def _fill_gaps(upload: Upload, frame: Frame, again: Frame) -> None:
-    """A picture that is uploaded again gains the details that it lacked, and keeps those that it had."""
-    details = ("group", "pig", "camera", "pen", "taken_at", "time_origin")
-    gaps = {name: getattr(again, name) for name in details if not frame.serializable_value(name)}
-    if frame.camera_id:
-        gaps.pop("pen", None)
-    if frame.pk:
-        change_details(Member(farm=upload.farm, user=upload.created_by), frame, **gaps)
-    else:
-        apply_changes(frame, **gaps)
+    def _row(self, step: Step) -> UploadFile:
+        entry, problem = step.entry, " ".join(step.notes)
+        if not entry.place:
+            return note_row(self._upload, Problem(entry.path, problem))
+        outcomes = UploadFile.Outcome
+        outcome = outcomes.ADDED if step.is_new else outcomes.DUPLICATE if step.frame else outcomes.FAILED
+        # A file that was sent by itself has its row already; a zip's member gets one under a key of its own.
+        key = entry.place.stored
+        if entry.place.member is not None:
+            key = hashlib.sha256(repr(tuple(entry.place)).encode()).hexdigest()
+        return describe_file(
+            self._upload,
+            entry.path,
+            sha256=key,
+            outcome=outcome,
+            labelled=step.label is not None,
+            problem=problem,
+        )

@@ -1,3 +1,4 @@
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -14,7 +15,7 @@ class Upload(FarmOwned):
     class State(models.TextChoices):
         RECEIVING = "receiving", _("Receiving files")
         INSPECTING = "inspecting", _("Checking")
-        MAPPING = "mapping", _("Needs its classes matched")
+        MAPPING = "mapping", _("Waiting for your go-ahead")
         INGESTING = "ingesting", _("Adding frames")
         DONE = "done", _("Done")
         DISCARDED = "discarded", _("Discarded")
@@ -24,13 +25,28 @@ class Upload(FarmOwned):
     pig = models.ForeignKey(Pig, models.RESTRICT, null=True, blank=True)
     taken_at = models.DateTimeField(null=True, blank=True)
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    dry_run = models.BooleanField(default=False)  # wait for a go-ahead even without labels or a table
 
     state = models.CharField(max_length=12, choices=State, default=State.RECEIVING)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
-    classes = models.JSONField(default=list)  # [name, number of objects] pairs from its COCO files
+    classes = models.JSONField(default=list)  # [name, number of objects] pairs from its label files
     empty_images = models.PositiveIntegerField(default=0)  # listed there without objects
-    class_map = models.JSONField(default=dict)  # their name -> our class, or "" to leave it out
+
+    # The fields of `Choices`, and who chose.
+    class_map = models.JSONField(default=dict)
     empty_is_labelled = models.BooleanField(default=False)
+    as_prelabels = models.BooleanField(default=False)
+    pig_from = models.CharField(max_length=10, blank=True)
+    time_from_names = models.BooleanField(default=False)
+    add_pigs = models.BooleanField(default=False)
+    mapped_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    entries_done = models.PositiveIntegerField(default=0)
+    labels_alone = models.PositiveIntegerField(default=0)  # labels that came without their pictures
+    prelabelled = models.PositiveIntegerField(default=0)
+    filled = models.PositiveIntegerField(default=0)  # frames that were here already and gained a detail
+    added_pigs = models.JSONField(default=list)
+    taken_back = models.BooleanField(default=False)
 
     @property
     def is_open(self) -> bool:
@@ -51,9 +67,11 @@ class UploadFile(models.Model):
 
     class Kind(models.TextChoices):
         IMAGE = "image"
-        COCO = "coco"
+        LABELS = "labels"
+        TABLE = "table"
         ZIP = "zip"
         OTHER = "other"
+        NOTE = "note"  # no file, but something to say of one
 
     class Outcome(models.TextChoices):
         PENDING = "pending", _("Waiting")
@@ -61,6 +79,7 @@ class UploadFile(models.Model):
         DUPLICATE = "duplicate", _("Already here")
         READ = "read", _("Read")
         FAILED = "failed", _("Left out")
+        SKIPPED = "skipped", _("Skipped")
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
     path = models.CharField(max_length=500)  # as the uploader named it: a look-up key, never a place on disk
@@ -161,3 +180,14 @@ class Frame(FarmOwned):
     @property
     def thumbnail_key(self) -> str:
         return farm_key(self.farm_id, "thumbnails", self.sha256[:2], f"{self.sha256}.jpg")
+
+
+class Addition(models.Model):
+    """What an upload gave a frame that was here before it, so that it can be taken back."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="additions")
+    frame = models.ForeignKey(Frame, models.CASCADE, related_name="+")
+    # Plain ids, since keys would slow every import with their indexes and checks.
+    revision_id = models.BigIntegerField(null=True)
+    prediction_id = models.BigIntegerField(null=True)
+    details = models.JSONField(null=True, encoder=DjangoJSONEncoder)  # old and new values, by field

@@ -1,20 +1,19 @@
-"""An upload's steps: start it, add files, finish it, and match its classes if it brings labels."""
+"""An upload's steps: start it, add files, and finish or discard it."""
 
 import hashlib
-import re
 from datetime import UTC, datetime
-from pathlib import PurePosixPath
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
-from inference import images
+from inference.formats.zips import is_system_file
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
 from labeling.errors import ConflictError, RefusedError
+from labeling.footage.file_kinds import describe_file, why_not_read
 from labeling.footage.frames import check_subject
 from labeling.footage.models import Upload, UploadFile
 from labeling.herd.models import Camera, Pig
@@ -23,13 +22,6 @@ from labeling.jobs.kinds import Kind
 from labeling.jobs.models import Job
 from labeling.jobs.services import end_job, enqueue
 from labeling.storage import delete_folder
-from labeling.vocabulary import classes_of
-
-MAX_PATH_LENGTH = 500
-_SYSTEM_FILES = re.compile(r"(^|/)(__MACOSX/|\._|(\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
-_KINDS = {".json": UploadFile.Kind.COCO, ".zip": UploadFile.Kind.ZIP} | dict.fromkeys(
-    images.SUFFIXES, UploadFile.Kind.IMAGE
-)
 
 
 @transaction.atomic
@@ -40,6 +32,7 @@ def start_upload(
     camera: Camera | None = None,
     pig: Pig | None = None,
     taken_at: datetime | None = None,
+    dry_run: bool = False,
 ) -> Upload:
     member.require(Action.UPLOAD, camera, pig)
     check_subject(task, pig, taken_at)
@@ -50,6 +43,7 @@ def start_upload(
         pig=pig,
         taken_at=taken_at and taken_at.astimezone(UTC),
         created_by=member.user,
+        dry_run=dry_run,
     )
     record(member, "upload.started", upload)
     return upload
@@ -58,38 +52,21 @@ def start_upload(
 def add_files(member: Member, upload: Upload, files: list[tuple[str, File]]) -> None:
     """Sending a file again, as after a lost connection, adds nothing."""
     member.require(Action.UPLOAD, upload)
-    _expect(upload, Upload.State.RECEIVING)
+    expect_state(upload, Upload.State.RECEIVING)
     # Stored before the transaction, which on SQLite would keep everyone else waiting.
-    rows = [store_file(upload, path, file) for path, file in files if not is_system_file(path)]
+    rows = [_store_file(upload, path, file) for path, file in files if not is_system_file(path)]
     with transaction.atomic():
-        _expect(_locked(upload), Upload.State.RECEIVING)
+        expect_state(lock_upload(upload), Upload.State.RECEIVING)
         UploadFile.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 @transaction.atomic
 def finish_upload(member: Member, upload: Upload) -> Upload:
     member.require(Action.UPLOAD, upload)
-    upload = _expect(_locked(upload), Upload.State.RECEIVING)
+    upload = expect_state(lock_upload(upload), Upload.State.RECEIVING)
     if not upload.files.exists():
         raise RefusedError(_("This upload has no files."))
     return advance(upload, Upload.State.INSPECTING, Kind.INSPECT)
-
-
-@transaction.atomic
-def map_classes(
-    member: Member, upload: Upload, *, class_map: dict[str, str], empty_is_labelled: bool = False
-) -> Upload:
-    member.require(Action.UPLOAD, upload)
-    upload = _expect(_locked(upload), Upload.State.MAPPING)
-    allowed = classes_of(upload.task)
-    for name, _count in upload.classes:
-        if class_map.get(name) not in {*allowed, ""}:
-            message = _("Match the class “%(name)s” to one of %(ours)s, or to “” to leave it out.")
-            raise RefusedError(message % {"name": name, "ours": ", ".join(allowed)})
-    upload.class_map = {name: class_map[name] for name, _count in upload.classes}
-    upload.empty_is_labelled = empty_is_labelled
-    record(member, "upload.mapped", upload, class_map=upload.class_map, empty_is_labelled=empty_is_labelled)
-    return advance(upload, Upload.State.INGESTING, Kind.INGEST)
 
 
 @transaction.atomic
@@ -99,7 +76,7 @@ def discard_upload(member: Member, upload: Upload) -> Upload:
     # The job's row first, in the order that its worker locks them.
     if upload.job:
         end_job(upload.job, Job.State.CANCELLED)
-    current = _locked(upload)
+    current = lock_upload(upload)
     if not current.is_open or current.job_id != upload.job_id:
         raise ConflictError(_("This upload has moved on. Look at it again."))
     current.job = None
@@ -131,37 +108,18 @@ def with_outcomes(uploads: QuerySet[Upload]) -> QuerySet[Upload]:
     return uploads.annotate(
         received=files(Q()),
         added=files(Q(outcome=UploadFile.Outcome.ADDED)),
-        labelled=files(Q(labelled=True)),
+        labelled=files(Q(labelled=True)) + F("labels_alone"),
         duplicates=files(Q(outcome=UploadFile.Outcome.DUPLICATE)),
         problems=files(~Q(problem="")),
     )
 
 
-def suggest_class(task: str, name: str) -> str | None:
-    """Our class of the same name, however it is spelt. Anything else is for a person to say."""
-    by_spelling = {
-        _letters(spelling): key
-        for key, label in classes_of(task).items()
-        for spelling in (key, str(label.name))
-    }
-    return by_spelling.get(_letters(name))
-
-
-def is_system_file(path: str) -> bool:
-    return bool(_SYSTEM_FILES.search(path.replace("\\", "/")))
-
-
-def describe_file(upload: Upload, path: str) -> UploadFile:
-    path = path.replace("\\", "/").replace("\0", "")[-MAX_PATH_LENGTH:]
-    kind = _KINDS.get(PurePosixPath(path).suffix.lower(), UploadFile.Kind.OTHER)
-    return UploadFile(upload=upload, path=path, kind=kind)
-
-
-def store_file(upload: Upload, path: str, file: File) -> UploadFile:
+def _store_file(upload: Upload, path: str, file: File) -> UploadFile:
     """Put a file in storage and return its unsaved row."""
     row = describe_file(upload, path)
     if row.kind == UploadFile.Kind.OTHER:
-        return left_out(row, _("%s is not an image, a COCO file (.json) or a zip.") % row.path)
+        row.outcome, row.problem = UploadFile.Outcome.FAILED, why_not_read(row.path)
+        return row
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)
@@ -170,20 +128,11 @@ def store_file(upload: Upload, path: str, file: File) -> UploadFile:
     return row
 
 
-def left_out(row: UploadFile, problem: str) -> UploadFile:
-    row.outcome, row.problem = UploadFile.Outcome.FAILED, problem
-    return row
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).casefold()
-
-
-def _locked(upload: Upload) -> Upload:
+def lock_upload(upload: Upload) -> Upload:
     return Upload.objects.select_for_update(no_key=True).get(pk=upload.pk)
 
 
-def _expect(upload: Upload, state: str) -> Upload:
+def expect_state(upload: Upload, state: str) -> Upload:
     if upload.state != state:
         raise ConflictError(_("That step does not fit this upload now (%s).") % upload.get_state_display())
     return upload

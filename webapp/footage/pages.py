@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -6,13 +7,19 @@ from django.utils.translation import gettext as _
 
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
-from labeling.footage.models import Upload
-from labeling.footage.removal import may_take_back, take_back_upload
-from labeling.footage.uploads import discard_upload, finish_upload, map_classes, start_upload, with_outcomes
+from labeling.footage.dry_run import dry_run
+from labeling.footage.inspection import contents_of
+from labeling.footage.mapping import map_classes
+from labeling.footage.models import Frame, Upload
+from labeling.footage.undoing import may_take_back, take_back_upload
+from labeling.footage.uploads import discard_upload, finish_upload, start_upload, with_outcomes
+from labeling.vocabulary import classes_of
 from webapp.access import farm_button, farm_page
 from webapp.footage.forms import MappingForm, UploadForm
 from webapp.forms import posted, refusals_shown_on
 from webapp.paging import page_of
+
+PROBLEMS_SHOWN = 20
 
 
 @farm_page(Action.UPLOAD)
@@ -37,20 +44,44 @@ def uploads(request: HttpRequest, member: Member) -> HttpResponse:
 @farm_page(Action.UPLOAD)
 def upload(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     upload = get_object_or_404(with_outcomes(Upload.objects.select_related("job")), farm=member.farm, pk=pk)
-    form = MappingForm(upload, posted(request))
-    if form.is_valid():
-        with refusals_shown_on(form):
-            map_classes(member, upload, **form.mapping())
-            return redirect("upload", member.farm_id, pk)
-    problems = page_of(request, upload.files.exclude(problem="").order_by("path", "pk"))
+    if upload.state == Upload.State.MAPPING:
+        return _mapping(request, member, upload)
+    frames = upload.frames.all()
+    waiting = frames.filter(state=Frame.State.WAITING).exists() or bool(
+        upload.prelabelled and not upload.taken_back
+    )
     context = {
         "upload": upload,
-        "form": form,
-        "page": problems,
-        "frames_left": upload.frames.count(),
+        "page": page_of(
+            request, upload.files.exclude(problem="").order_by("path", "pk").values_list("problem", flat=True)
+        ),
+        "frames_left": frames.count(),
+        "additions_left": upload.additions.exists(),
+        "has_waiting": waiting,
         "may_take_back": may_take_back(member, upload),
     }
     return render(request, "footage/upload.html", context)
+
+
+def _mapping(request: HttpRequest, member: Member, upload: Upload) -> HttpResponse:
+    """Each change to the form is posted as a dry run; only its button imports."""
+    contents = contents_of(upload)
+    form = MappingForm(member, upload, contents, posted(request))
+    if posted(request, "import") and form.is_valid():
+        with refusals_shown_on(form):
+            map_classes(member, upload, **form.chosen())
+            return redirect("upload", member.farm_id, upload.pk)
+    plan = dry_run(member, upload, contents, **form.chosen())
+    context = {
+        "upload": upload,
+        "form": form,
+        "plan": plan,
+        "objects": [
+            (label, plan.objects[key]) for key, label in classes_of(upload.task).items() if plan.objects[key]
+        ],
+        "page": Paginator(plan.problems, PROBLEMS_SHOWN).get_page(request.POST.get("page")),
+    }
+    return render(request, "footage/mapping.html", context)
 
 
 @farm_button(Action.UPLOAD)
@@ -66,5 +97,8 @@ def discard(request: HttpRequest, member: Member, pk: int) -> None:
 @farm_button(Action.UPLOAD)
 def take_back(request: HttpRequest, member: Member, pk: int) -> None:
     upload = get_object_or_404(Upload, farm=member.farm, pk=pk)
-    counts = {"removed": take_back_upload(member, upload), "kept": upload.frames.count()}
-    messages.success(request, _("Frames removed: %(removed)d. Kept, as they are in use: %(kept)d.") % counts)
+    message = _(
+        "Frames removed: %(removed)d. Earlier frames put back as they were: %(restored)d. "
+        "Kept, as they are in use: %(kept)d."
+    )
+    messages.success(request, message % vars(take_back_upload(member, upload)))
