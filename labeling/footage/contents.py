@@ -1,4 +1,4 @@
-"""What was found in an upload. It is stored once, so that the dry run and the import work from the same facts."""
+"""What was found in an upload. It is stored once, for the dry run and the import alike."""
 
 from datetime import datetime
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -17,8 +18,8 @@ from labeling.annotations.shapes import Shape
 from labeling.footage.choices import Choices
 from labeling.footage.contents import Entry, Pixels
 from labeling.footage.file_kinds import MAX_PATH_LENGTH, describe_file
-from labeling.footage.filling import set_details
 from labeling.footage.first_labels import add_first_labels, add_first_prelabels, imported_shape
+from labeling.footage.frames import change_many
 from labeling.footage.holdings import Holdings
 from labeling.footage.inspection import contents_of, picture_file
 from labeling.footage.models import Addition, Frame, Upload, UploadFile
@@ -92,22 +93,24 @@ class Batch:
         here_before = [(step, frame) for step, frame in placed if frame.pk]
         new = self._add_frames([(step, frame) for step, frame in placed if not frame.pk])
         filled = [(step, frame) for step, frame in here_before if step.gaps]
-        changes = set_details(self._member, [(frame, step.gaps) for step, frame in filled])
+        changes_of = {
+            id(step): {name: [getattr(frame, name), value] for name, value in step.gaps.items()}
+            for step, frame in filled
+        }
+        gaps: dict[Frame, dict[str, Any]] = {}
+        for step, frame in filled:
+            gaps.setdefault(frame, {}).update(step.gaps)
+        change_many(self._member, list(gaps.items()))
 
         prelabels = [(frame, step.prelabels) for step, frame in placed if step.prelabels]
         labels = [(frame, self._shapes(step, frame)) for step, frame in placed if step.label is not None]
         add_first_prelabels(prelabels, self._choices.class_map)
         add_first_labels(labels, source=Revision.Source.IMPORT, author=self._member.user)
         # A camera's stalls may name the sows in a frame's pre-labels.
-        stale = {
-            *new,
-            *(frame for _step, frame in filled),
-            *(one for one, _found in prelabels if one.camera_id),
-        }
+        stale = {*new, *(frame for frame, _found in prelabels if frame.camera_id)}
         if stale := stale - {frame for frame, _shapes in labels}:
             index_frames(list(stale))
 
-        changes_of = {id(step): changed for (step, _frame), changed in zip(filled, changes, strict=True)}
         Addition.objects.bulk_create(
             Addition(
                 upload_id=upload.pk,

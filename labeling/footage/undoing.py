@@ -15,7 +15,7 @@ from labeling.accounts.roles import Action
 from labeling.annotations.index import index_frames
 from labeling.annotations.models import Prediction, Revision
 from labeling.errors import ConflictError
-from labeling.footage.filling import set_details
+from labeling.footage.frames import change_many
 from labeling.footage.models import Addition, Frame, Upload
 from labeling.footage.removal import BATCH_SIZE, remove_untouched, untouched
 from labeling.herd.models import Pig
@@ -91,8 +91,11 @@ def _restore(member: Member, upload: Upload, frame_ids: list[int]) -> int:
     Prediction.objects.filter(pk__in=[addition.prediction_id for addition in additions]).delete()
 
     restored = Frame.objects.in_bulk({addition.frame_id for addition in additions})
-    filled = [(restored[one.frame_id], one.details) for one in additions if one.details]
-    set_details(member, [(frame, _as_before(frame, details)) for frame, details in filled])
+    before: dict[Frame, dict[str, Any]] = {}
+    for addition in additions:
+        frame = restored[addition.frame_id]
+        before.setdefault(frame, {}).update(_as_before(frame, addition.details or {}))
+    change_many(member, list(before.items()))
     index_frames(list(restored.values()))
     request_prelabels(member.farm, upload.task)
     events.publish(member.farm_id, "frames")

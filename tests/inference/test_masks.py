@@ -102,3 +102,16 @@ def test_a_box_is_cut_to_the_image(box, expected):
 def test_bad_boxes_are_refused(box):
     with pytest.raises(InputError, match="its box is"):
         masks.clip_box(box, width=40, height=30)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.integers(0, 10**6), st.integers(-8, 14), st.integers(-8, 14))
+def test_a_patch_is_placed_and_cut_out_again(seed, left, top):
+    patch = np.random.default_rng(seed).random((seed % 7 + 1, seed % 5 + 1)) < 0.6
+    canvas = np.zeros((50, 50), bool)
+    canvas[20 + top : 20 + top + patch.shape[0], 20 + left : 20 + left + patch.shape[1]] = patch
+    expected = canvas[20:26, 20:32]
+    mask = masks.from_patch(patch, left, top, width=12, height=6)
+    assert mask == masks.encode(expected)
+    x, y, width, height = map(int, masks.bounding_box(mask))
+    assert np.array_equal(masks.decode_box(mask), expected[y : y + height, x : x + width])
