@@ -13,6 +13,7 @@ from inference.errors import InputError
 Box = tuple[float, float, float, float]
 
 MAX_OUTLINE_LENGTH = 2_000_000  # pixels; pycocotools allocates in proportion to it
+MAX_RLE_LENGTH = 4_000_000  # characters; an animal takes a few thousand
 
 
 class Rle(TypedDict):
@@ -25,8 +26,17 @@ def encode(pixels: np.ndarray) -> Rle:
 
 
 def decode(mask: Rle) -> np.ndarray:
-    runs = _parse_runs(mask["counts"])
+    runs = runs_of(mask["counts"])
     return np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(mask["size"], order="F")
+
+
+def decode_box(mask: Rle) -> np.ndarray:
+    """Only the pixels of its bounding box."""
+    left, top, width, height = map(int, bounding_box(mask))
+    rows = mask["size"][0]
+    edges = np.cumsum(runs_of(mask["counts"])).clip(left * rows, (left + width) * rows)
+    columns = np.repeat(np.arange(len(edges)) % 2 == 1, np.diff(edges, prepend=left * rows))
+    return columns.reshape((rows, width), order="F")[top : top + height]
 
 
 def area(mask: Rle) -> int:
@@ -42,10 +52,10 @@ def from_runs(size: Sequence[int], counts: str | Sequence[int], *, width: int, h
     """Check an RLE, compressed or not, and return the one spelling that equal masks share."""
     if list(size) != [height, width]:
         raise InputError(f"its mask has the size {list(size)}, but the image has [{height}, {width}]")
-    runs = _parse_runs(counts) if isinstance(counts, str) else list(counts)
-    if any(run < 0 for run in runs) or sum(runs) != width * height:
+    runs = runs_of(counts).tolist() if isinstance(counts, str) else list(counts)
+    if min(runs, default=0) < 0 or sum(runs) != width * height:
         raise InputError("its mask's run lengths do not add up to the image")
-    merged = _without_empty_runs(runs)
+    merged = _without_empty_runs(runs) if 0 in runs[1:] else runs
     return _as_text(coco_mask.frPyObjects({"size": [height, width], "counts": merged}, height, width))
 
 
@@ -93,24 +103,27 @@ def _as_text(mask: dict) -> Rle:
     return {"size": [int(side) for side in mask["size"]], "counts": mask["counts"].decode("ascii")}
 
 
-def _parse_runs(counts: str) -> list[int]:
+def runs_of(counts: str) -> np.ndarray:
     """Five bits a character, low bits first; from the fourth on, a run is relative to the last but one."""
-    runs: list[int] = []
-    value = shift = 0
-    for character in counts:
-        code = ord(character) - 48
-        if not 0 <= code < 64 or shift > 30:
-            raise InputError("its mask is not a valid run-length encoding")
-        value |= (code & 0x1F) << shift
-        shift += 5
-        if code & 0x20:
-            continue
-        if code & 0x10:
-            value -= 1 << shift
-        runs.append(value + runs[-2] if len(runs) > 2 else value)
-        value = shift = 0
-    if shift:
-        raise InputError("its mask is not a valid run-length encoding")
+    invalid = InputError("its mask is not a valid run-length encoding")
+    if not counts:
+        return np.zeros(0, np.int64)
+    if len(counts) > MAX_RLE_LENGTH:
+        raise InputError(f"its mask is longer than the limit of {MAX_RLE_LENGTH:,} characters")
+    if not counts.isascii():
+        raise invalid
+    codes = np.frombuffer(counts.encode(), np.uint8) - np.uint8(48)
+    if codes.max() >= 64 or codes[-1] & 0x20:
+        raise invalid
+    ends = np.flatnonzero(codes < 0x20) + 1
+    starts = np.concatenate(([0], ends[:-1]))
+    lengths = ends - starts
+    if lengths.max() > 7:
+        raise invalid
+    shifts = 5 * (np.arange(len(codes)) - np.repeat(starts, lengths))
+    runs = np.add.reduceat((codes & 0x1F).astype(np.int64) << shifts, starts)
+    runs -= (codes[ends - 1] >= 0x10).astype(np.int64) << 5 * lengths
+    runs[1::2], runs[2::2] = runs[1::2].cumsum(), runs[2::2].cumsum()
     return runs
 
 

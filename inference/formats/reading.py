@@ -15,7 +15,8 @@ from inference.formats.matching import Claim, match_pictures, subset_of
 from inference.formats.parsing import parse_json, printable
 from inference.formats.recognition import FORMAT_NAMES, SUFFIXES, read_label_file
 from inference.formats.sketches import LabelFile, Listing
-from inference.formats.sources import Source, is_picture, suffix_of, upright_size
+from inference.formats.sources import Source, is_picture, suffix_of
+from inference.images import upright_size
 
 # Where one picture has labels in several formats, the one that can hold the most is used.
 _RICHEST_FIRST = ["COCO", coco.EISEG, "CVAT XML", "Label Studio", "LabelMe", "EISeg", "Pascal VOC", "YOLO"]

@@ -2,19 +2,17 @@
 
 import io
 import re
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from PIL import ExifTags, Image
-
 from inference import images
 from inference.errors import InputError
 from inference.formats.parsing import MAX_FILE_BYTES, too_large
 from inference.formats.zips import Archive, is_system_file
+from inference.images import upright_size
 
 CLASS_LISTS = ("data.yaml", "data.yml", "dataset.yaml", "classes.txt", "obj.names")
 
@@ -102,14 +100,3 @@ def _around(file: Path) -> Folder:
     root = home.parent if home.name.lower() in {"annotations", "labels", "label"} else home
     near = [*home.iterdir(), *root.iterdir(), *(root / "images").rglob("*")]
     return Folder(root, [file, *(path for path in near if is_picture(path.name) or path.name in CLASS_LISTS)])
-
-
-def upright_size(source: Path | IO[bytes], name: str) -> tuple[int, int]:
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(source, formats=images.FORMATS) as image:
-            if image.width * image.height <= images.MAX_PIXELS:
-                is_turned = image.getexif().get(ExifTags.Base.Orientation, 1) in {5, 6, 7, 8}
-                return (image.height, image.width) if is_turned else image.size
-    except Exception:
-        pass
-    return images.read_image(source, name).size

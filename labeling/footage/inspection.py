@@ -123,18 +123,15 @@ class Survey:
             elif image.path:
                 source.entries[image.path].labels = image
             else:
-                message = (
-                    _(
-                        "%(labels)s has labels for %(name)s, which is not in this upload, or not clearly one file."
-                    )
-                    if source.own
-                    else _(
-                        "%(labels)s has labels for %(name)s, which is not clearly one frame here. Upload them together."
-                    )
+                message = _(
+                    "%(labels)s lists %(name)s, which is not in this upload, or not clearly one file."
                 )
-                self.problems.append(
-                    Problem(image.label_file, message % {"labels": image.label_file, "name": image.file_name})
-                )
+                if not source.own:
+                    message = _(
+                        "%(labels)s lists %(name)s, which is not clearly one frame here. Send its image too."
+                    )
+                names = {"labels": image.label_file, "name": image.file_name}
+                self.problems.append(Problem(image.label_file, message % names))
         return embedded
 
     def _attach_tables(self, source: UploadSource) -> None:

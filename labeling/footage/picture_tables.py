@@ -17,7 +17,10 @@ from labeling.tables.layout import Row
 from labeling.tables.reader import Reader
 from labeling.tables.times import Times
 
-_FILE_NAMES = "file name|file|image|image name|image file|picture|photo|frame|path|name|文件名|文件|图片|图像|datei|bild"
+_FILE_NAMES = (
+    "file name|file|image|image name|image file|picture|photo|frame|path|name"
+    "|文件名|文件|图片|图像|datei|bild"
+)
 FIELDS = [
     Field("file", gettext_lazy("File name"), _FILE_NAMES, required=True),
     Field("pig", PIG.label, PIG.names.removesuffix("|id|编号")),

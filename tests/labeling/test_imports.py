@@ -161,7 +161,7 @@ def test_prelabels_wait_for_a_person_and_nothing_replaces_them(vet):
     upload, _plan = imported(vet, sent(vet, yolo("a")), as_prelabels=True)
     frame = Frame.objects.get()
     assert (frame.state, [found.label for found in frame.prelabels.shown]) == ("waiting", ["mid-estrus"])
-    assert not (Revision.objects.exists() or untouched_frames(vet.farm, "eyes").exists())
+    assert (Revision.objects.count(), untouched_frames(vet.farm, "eyes").count()) == (0, 0)
     _again, plan = imported(vet, sent(vet, yolo("a", name="unreadable")), as_prelabels=True)
     assert plan.problems == ["a.jpg already has pre-labels here, which were kept."]
     take_back_upload(vet, upload)

@@ -2,7 +2,6 @@ import io
 import json
 import random
 import struct
-import zipfile
 from datetime import UTC, datetime
 
 import pytest
@@ -13,13 +12,15 @@ from PIL import ExifTags, Image, PngImagePlugin
 from labeling.annotations.queue import take_frames_to_label
 from labeling.errors import RefusedError
 from labeling.footage import uploads
+from labeling.footage.mapping import map_classes
 from labeling.footage.models import Frame
 from labeling.footage.pixels import read_pixels
-from labeling.footage.removal import take_back_upload
+from labeling.footage.undoing import take_back_upload
 from labeling.herd.pigs import save_pig
 from labeling.review.services import review_label
 from labeling.storage import local_path
 from tests.farm import add_member, add_model, add_prelabel, eye, label, upload_files, work
+from tests.inference.formats.files import zipped
 from tests.inference.real_data import real_data
 from tests.pictures import new_jpeg
 
@@ -35,14 +36,6 @@ def coco(*names, empty=(), **annotation):
     return json.dumps(
         {"images": images, "annotations": annotations, "categories": [{"id": 1, "name": "pig"}]}
     ).encode()
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def problems(upload):
@@ -74,7 +67,10 @@ def test_each_bad_file_is_named_with_its_cause_and_the_rest_goes_on(vet):
         "cut.jpg": (new_jpeg((400, 400))[:900], "damaged or cut off"),
         "words.png": (b"hello", "is not a JPEG, PNG"),
         "empty.jpg": (b"", "is not a JPEG, PNG"),
-        "notes.txt": (b"hello", "is not an image"),
+        "notes.txt": (b"hello", "holds no labels"),
+        "notes.doc": (b"hello", "is not an image"),
+        "sows.csv": (b"a,b\n1,2", "needs a column"),
+        "out.zip": (zipped({"../../escaped.jpg": new_jpeg()}), "leads out of it"),
         "broken.json": (b'{"images": [', "JSON"),
         "half.zip": (zipped({"a.jpg": new_jpeg()})[:100], "cut off"),
         "bomb.zip": (zipped({"a.jpg": bytes(300 * 2**20)}), "would unpack to 300 MB"),
@@ -89,18 +85,12 @@ def test_each_bad_file_is_named_with_its_cause_and_the_rest_goes_on(vet):
         assert cause in told[name]
 
 
-def test_a_name_in_a_zip_never_becomes_a_place_on_disk(vet, settings):
-    upload_files(vet, "eyes", {"a.zip": zipped({"../../../../escaped.jpg": new_jpeg()})})
-    assert Frame.objects.count() == 1
-    assert not list(settings.DATA_DIR.rglob("escaped.jpg"))
-
-
 def test_nothing_is_added_until_every_class_is_matched(vet):
     upload = upload_files(vet, "tags", {"a.jpg": new_jpeg(), "a.json": coco("a.jpg")})
     assert (upload.state, upload.classes, Frame.objects.count()) == ("mapping", [["pig", 1]], 0)
     for class_map in ({}, {"pig": "mid-estrus"}):
         with pytest.raises(RefusedError, match="pig"):
-            uploads.map_classes(vet, upload, class_map=class_map)
+            map_classes(vet, upload, class_map=class_map)
     uploads.discard_upload(vet, upload)
     assert not local_path(upload.folder).exists()
 
@@ -251,5 +241,5 @@ def test_taking_an_upload_back_spares_all_that_someone_worked_on(vet, reviewer):
     )
     with pytest.raises(PermissionDenied):
         take_back_upload(labeller, upload)
-    assert take_back_upload(vet, upload) == 2
+    assert take_back_upload(vet, upload).removed == 2
     assert {frame.name for frame in Frame.objects.all()} == set(names[:3])
