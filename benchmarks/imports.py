@@ -10,7 +10,7 @@ from typing import Any
 
 from benchmarks import workload
 from benchmarks.ours import Sowsight
-from benchmarks.peer import IMPORT_BATCH, LabelStudio, eye_tasks
+from benchmarks.peer import IMPORT_BATCH, LabelStudio, _eye, _prediction
 from benchmarks.servers import timed
 from tests.running_site import Api
 
@@ -20,7 +20,9 @@ POLL_SECONDS = 0.05
 
 def measure_imports(side: Sowsight | LabelStudio, frames: int = FRAMES) -> dict[tuple[str, str], float]:
     measure = _ours if isinstance(side, Sowsight) else _peers
-    return {("import", ""): measure(side, eye_tasks(frames))}
+    pigs, predictions = workload.pig_count(frames), [_prediction([_eye()])]
+    data = ({"image": f"/{number}.jpg", "pig_id": f"P{number % pigs}"} for number in range(frames))
+    return {("import", ""): measure(side, [{"data": one, "predictions": predictions} for one in data])}
 
 
 def seed_frames(count: int) -> None:
