@@ -63,6 +63,7 @@ def inspect_upload(run: Run) -> None:
 
 
 def contents_of(upload: Upload) -> Contents:
+    """An upload that was checked under the first schema has only its files."""
     return stored_contents(upload) or Survey(upload, lambda _phase, _share: None).make()
 
 

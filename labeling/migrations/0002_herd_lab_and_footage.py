@@ -1,5 +1,6 @@
 import uuid
 
+import django.core.serializers.json
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
@@ -13,6 +14,23 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Addition",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("revision_id", models.BigIntegerField(null=True)),
+                ("prediction_id", models.BigIntegerField(null=True)),
+                (
+                    "details",
+                    models.JSONField(encoder=django.core.serializers.json.DjangoJSONEncoder, null=True),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="BlindBatch",
             fields=[
@@ -652,6 +670,71 @@ class Migration(migrations.Migration):
             name="until_is_day",
             field=models.BooleanField(default=False),
         ),
+        migrations.AddField(
+            model_name="upload",
+            name="add_pigs",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="added_pigs",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="as_prelabels",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="dry_run",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="entries_done",
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="filled",
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="labels_alone",
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="mapped_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="pig_from",
+            field=models.CharField(blank=True, max_length=10),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="prelabelled",
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="taken_back",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="upload",
+            name="time_from_names",
+            field=models.BooleanField(default=False),
+        ),
         migrations.AlterField(
             model_name="frame",
             name="time_origin",
@@ -737,6 +820,53 @@ class Migration(migrations.Migration):
                 to="labeling.modelversion",
             ),
         ),
+        migrations.AlterField(
+            model_name="upload",
+            name="state",
+            field=models.CharField(
+                choices=[
+                    ("receiving", "Receiving files"),
+                    ("inspecting", "Checking"),
+                    ("mapping", "Waiting for your go-ahead"),
+                    ("ingesting", "Adding frames"),
+                    ("done", "Done"),
+                    ("discarded", "Discarded"),
+                ],
+                default="receiving",
+                max_length=12,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="uploadfile",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("image", "Image"),
+                    ("labels", "Labels"),
+                    ("table", "Table"),
+                    ("zip", "Zip"),
+                    ("other", "Other"),
+                    ("note", "Note"),
+                ],
+                max_length=10,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="uploadfile",
+            name="outcome",
+            field=models.CharField(
+                choices=[
+                    ("pending", "Waiting"),
+                    ("added", "Added"),
+                    ("duplicate", "Already here"),
+                    ("read", "Read"),
+                    ("failed", "Left out"),
+                    ("skipped", "Skipped"),
+                ],
+                default="pending",
+                max_length=10,
+            ),
+        ),
         migrations.AddIndex(
             model_name="labelledobject",
             index=models.Index(
@@ -751,6 +881,20 @@ class Migration(migrations.Migration):
                 django.db.models.functions.text.Lower("value"),
                 condition=models.Q(("until", None), models.Q(("kind", "notch"), _negated=True)),
                 name="one_wearer_at_a_time",
+            ),
+        ),
+        migrations.AddField(
+            model_name="addition",
+            name="frame",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="labeling.frame"
+            ),
+        ),
+        migrations.AddField(
+            model_name="addition",
+            name="upload",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="additions", to="labeling.upload"
             ),
         ),
         migrations.AddField(

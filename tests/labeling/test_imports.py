@@ -261,8 +261,8 @@ def test_an_import_that_stops_half_way_goes_on_and_adds_everything_once(vet, mon
     assert (done.added, done.labelled, done.problems, Revision.objects.count()) == (30, 30, 0, 30)
 
 
-def test_an_upload_whose_findings_were_not_stored_is_read_again(vet):
-    upload = sent(vet, {"a.zip": zipped(pictures("a") | yolo("a")), "b.jpg": new_jpeg()})
+def test_an_upload_that_waits_from_before_contents_were_stored_still_comes_in(vet):
+    upload = sent(vet, pictures("a", "b") | yolo("a"))
     local_path(f"{upload.folder}/contents").unlink()
     upload, _plan = imported(vet, upload)
     assert (upload.added, upload.labelled) == (2, 1)
