@@ -7,12 +7,14 @@ import tempfile
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
 from benchmarks.editors import measure_editors
+from benchmarks.imports import measure_imports
 from benchmarks.ours import running_sowsight
 from benchmarks.peer import running_label_studio
 from benchmarks.servers import LABELLERS, measure_servers
@@ -20,7 +22,11 @@ from benchmarks.servers import LABELLERS, measure_servers
 BUILD = Path(__file__).parent.parent / "build"
 IN_THE_BROWSER = {"next-paint": "ms", "editor-load": "ms"}
 ON_THE_SERVER = {"next-frame": "ms", "save": "ms", "list": "ms", "labellers": "saves/s", "export": "s"}
-NAMES = [*IN_THE_BROWSER, "click-to-mask", *ON_THE_SERVER]
+IN_A_NEW_FARM = {"import": "s"}
+WITHOUT_PICTURES = [*ON_THE_SERVER, *IN_A_NEW_FARM]
+# Each is a module that brings its own peer, and is imported only if asked for.
+BY_THEMSELVES = ["click-to-mask", "editor-limits", "video"]
+NAMES = [*IN_THE_BROWSER, *WITHOUT_PICTURES, *BY_THEMSELVES]
 
 Figures = dict[tuple[str, str], float]  # by name and case
 
@@ -35,28 +41,32 @@ def main(only: str, frames: int) -> None:
     if not os.environ.get("DATABASE_URL"):
         raise click.ClickException("Set DATABASE_URL to a PostgreSQL server, or use `make bench`.")
 
-    if not os.environ.get("SOWSIGHT_TEST_DATA") and (skipped := [n for n in names if n not in ON_THE_SERVER]):
+    if not os.environ.get("SOWSIGHT_TEST_DATA") and (
+        skipped := [n for n in names if n not in WITHOUT_PICTURES]
+    ):
         click.echo(
             f"Skipping {', '.join(skipped)}: SOWSIGHT_TEST_DATA names no folder of pictures.", err=True
         )
-        names = [name for name in names if name in ON_THE_SERVER]
+        names = [name for name in names if name in WITHOUT_PICTURES]
 
     def on_the_server(side: Any) -> Figures:
         return {(name, ""): figure for name, figure in measure_servers(side, names, frames).items()}
 
     rows = []
-    for units, measure in [(IN_THE_BROWSER, measure_editors), (ON_THE_SERVER, on_the_server)]:
+    for units, measure in [
+        (IN_THE_BROWSER, measure_editors),
+        (ON_THE_SERVER, on_the_server),
+        (IN_A_NEW_FARM, measure_imports),
+    ]:
         if units.keys() & names:
             rows += [row for row in compare(measure, units) if row["name"] in names]
-    if "click-to-mask" in names:
-        from benchmarks import click_to_mask
+    for name in (name for name in BY_THEMSELVES if name in names):
+        rows += import_module(f"benchmarks.{name.replace('-', '_')}").measure()
 
-        rows += click_to_mask.measure()
-
-    click.echo(f"{'':28}{'Sowsight':>10}{'peer':>10}{'ratio':>16}")
+    click.echo(f"{'':48}{'Sowsight':>10}{'peer':>10}{'ratio':>16}")
     for row in rows:
         title = f"{row['name']} {row.get('case', '')}"
-        click.echo(f"{title:28}{row['ours']:10.1f}{row['peer']:10.1f} {row['unit']:8}{row['ratio']:7.1f}")
+        click.echo(f"{title:48}{row['ours']:10.1f}{row['peer']:10.1f} {row['unit']:8}{row['ratio']:7.1f}")
     BUILD.mkdir(exist_ok=True)
     (BUILD / "bench.json").write_text(json.dumps(rows, indent=2))
 

@@ -8,9 +8,9 @@ from django.utils import timezone
 from benchmarks import workload
 from inference import masks
 from labeling.accounts.models import Farm
-from labeling.annotations.labels import add_first_labels
 from labeling.annotations.models import PredictedObject, Prediction
 from labeling.annotations.shapes import new_shape
+from labeling.footage.first_labels import add_first_labels
 from labeling.footage.models import Frame
 from labeling.herd.pigs import save_pig
 from tests.farm import add_model, add_prelabel

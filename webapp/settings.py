@@ -143,6 +143,9 @@ SPECTACULAR_SETTINGS = {
         "FrameState": "labeling.footage.models.Frame.State",
         "JobState": "labeling.jobs.models.Job.State",
         "UploadState": "labeling.footage.models.Upload.State",
+        "TagKind": "labeling.herd.vocabulary.TagKind",
+        "EventKind": "labeling.herd.vocabulary.EventKind",
+        "ClipState": "labeling.video.models.Clip.State",
         "Role": "labeling.accounts.roles.Role",
     },
 }

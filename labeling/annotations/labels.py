@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from labeling import events
-from labeling.accounts.models import Member, User
+from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
 from labeling.annotations.flags import clear_flag
 from labeling.annotations.index import index_frames
@@ -138,21 +138,6 @@ def revise_labels(member: Member, labels: list[tuple[Frame, list[Shape]]]) -> No
     )
     index_frames(frames)
     events.publish(member.farm_id, "frames")
-
-
-def add_first_labels(labels: list[tuple[Frame, list[Shape]]], *, source: str, author: User | None) -> None:
-    """Label frames that have no revision yet, in bulk. The caller holds their locks."""
-    revisions = Revision.objects.bulk_create(
-        Revision(
-            farm_id=frame.farm_id, frame=frame, author=author, source=source, finished=True, shapes=shapes
-        )
-        for frame, shapes in labels
-    )
-    frames = [frame for frame, _shapes in labels]
-    for frame, revision in zip(frames, revisions, strict=True):
-        frame.head, frame.label, frame.state = revision, revision, Frame.State.LABELLED
-    Frame.objects.bulk_update(frames, ["head", "label", "state"])
-    index_frames(frames)
 
 
 def _second_reading(member: Member, frame: Frame, base: Revision | None) -> SecondReading | None:

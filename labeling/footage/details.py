@@ -6,8 +6,8 @@ from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from inference.video.clocks import instant_of, reading_in_path
 
+from inference.video.clocks import instant_of, reading_in_path
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
 from labeling.errors import RefusedError

@@ -13,9 +13,9 @@ from labeling import events
 from labeling.accounts.models import Farm, Member
 from labeling.accounts.roles import Role
 from labeling.annotations.index import index_frames
-from labeling.annotations.labels import add_first_labels
 from labeling.annotations.models import Revision
 from labeling.annotations.shapes import new_shape
+from labeling.footage.first_labels import add_first_labels
 from labeling.footage.models import Frame
 from labeling.footage.pixels import store_pixels
 from labeling.herd.models import HerdEvent, Pig

@@ -6,8 +6,8 @@ from django.utils.formats import date_format
 from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
-from inference.video.clocks import reading_in_path
 
+from inference.video.clocks import reading_in_path
 from labeling.accounts.models import Farm, Member
 from labeling.accounts.roles import Action
 from labeling.footage.choices import FOLDER, NAME_PARTS, suggest_choices, tag_in

@@ -2,7 +2,7 @@
 
 const QUIET_MS = 700;
 const LONGEST_WAIT_MS = 15_000;
-const TOPICS = ["job", "frames", "prelabels", "results"];
+const TOPICS = ["job", "frames", "prelabels", "results", "stages", "herd", "clips", "blind"];
 
 interface FarmEvent {
   topic: string;
