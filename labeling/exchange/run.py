@@ -14,6 +14,7 @@ from labeling.exchange.models import Export
 from labeling.exchange.records import Records
 from labeling.exchange.selection import picks_of
 from labeling.footage.models import Frame
+from labeling.footage.pixels import shown_key
 from labeling.jobs.runner import LeaseLostError, Run
 from labeling.storage import scratch_folder
 
@@ -55,7 +56,7 @@ def _write(run: Run, export: Export, target: Zip) -> None:
 
 def _picture(frame: Frame) -> bytes:
     try:
-        with default_storage.open(frame.image_key) as file:
+        with default_storage.open(shown_key(frame)) as file:
             return file.read()
     except FileNotFoundError:
         message = _("The picture of %s is missing from the data folder. Restore it, or export labels alone.")

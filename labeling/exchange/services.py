@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
+from labeling.annotations.second_readings import require_no_blind_reading
 from labeling.errors import ConflictError, RefusedError
 from labeling.exchange.models import Export
 from labeling.exchange.selection import dataset_title, dataset_versions, finished
@@ -62,8 +63,12 @@ def open_export(member: Member, export: Export) -> IO[bytes]:
     member.require(Action.EXPORT, export)
     if not export.is_ready:
         raise ConflictError(_("This export is not ready yet."))
+    require_no_blind_reading(member, export.task)
     note_results_seen(member, export.staged_pig_ids)
-    return default_storage.open(export.key)
+    try:
+        return default_storage.open(export.key)
+    except FileNotFoundError:
+        raise RefusedError(_("Its file is missing from the data folder. Export it again.")) from None
 
 
 @transaction.atomic

@@ -8,10 +8,12 @@ from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from PIL import Image
 
 from inference.formats.writing import WRITERS
 from labeling.annotations.models import LabelledObject
 from labeling.errors import RefusedError
+from labeling.exchange.folders import lay_out_dataset
 from labeling.exchange.models import Export
 from labeling.exchange.services import delete_export, open_export, start_export
 from labeling.footage.models import Frame
@@ -205,6 +207,15 @@ def test_simulated_data_is_marked_in_every_format(vet, kind):
     else:
         assert "SIMULATED.txt" in files
         assert [row["simulated"] for row in rows_of(files)] == ["true"]
+
+
+def test_a_masked_clock_is_black_in_an_export_and_in_training(vet, tmp_path):
+    frame = add_frame(vet.farm, clock_mask=[0, 0, 32, 16])
+    label(vet, frame, eye())
+    lay_out_dataset(add_dataset([frame]), tmp_path)
+    picture = exported(vet, "eyes")["frame.jpg"]
+    assert picture == (tmp_path / "train/frame.jpg").read_bytes()
+    assert max(Image.open(io.BytesIO(picture)).getpixel((8, 8))) < 5
 
 
 def test_a_missing_picture_is_named(vet, two_sows):

@@ -11,7 +11,7 @@ from labeling.annotations.queue import take_frames_to_label
 from labeling.annotations.second_readings import ask_for_second_reading
 from labeling.footage.models import Frame
 from labeling.herd.pigs import save_pig
-from tests.farm import add_frame, add_member, add_model, add_prelabel, eye, label
+from tests.farm import add_frame, add_member, add_model, add_prelabel, eye, label, work
 from tests.webapp.test_queues import let_holds_lapse, save, take
 
 
@@ -55,6 +55,16 @@ def test_no_filter_or_queue_gives_its_class_away(api, api_of, admin, vet, client
     assert [len(frames) for frames in found] == [0, 1]
     assert not client_of(admin).get(f"/farms/{admin.farm_id}/frames/?label=late-estrus").context["page"]
     assert take(api, filters={"label": "late-estrus"}) == take(api, mode="review") == []
+
+
+def test_no_export_is_handed_over_until_the_reading_is_finished(api, admin, client_of, frame):
+    path = f"exports/{api('post', 'exports/', {'task': 'eyes'}).json()['id']}/download/"
+    work()
+    assert api("get", path).status_code == 400
+    page = client_of(admin).get(f"/farms/{admin.farm_id}/{path}", follow=True)
+    assert "Finish your second reading" in page.text
+    save(api, frame, eye())
+    assert api("get", path).getvalue().startswith(b"PK")
 
 
 def test_a_late_save_does_not_uncover_the_label_to_whoever_took_over(api, api_of, frame):

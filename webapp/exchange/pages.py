@@ -1,7 +1,8 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
@@ -13,6 +14,7 @@ from labeling.exchange.selection import dataset_title, dataset_versions
 from labeling.exchange.services import delete_export, start_export
 from labeling.vocabulary import Task
 from webapp.access import farm_button, farm_page
+from webapp.exchange.downloads import download_of
 from webapp.exchange.filters import narrowed_by
 from webapp.forms import Form, posted, refusals_shown_on
 from webapp.paging import page_of
@@ -73,6 +75,15 @@ def exports(request: HttpRequest, member: Member) -> HttpResponse:
         "page": page_of(request, earlier.select_related("job__created_by"), size=20),
     }
     return render(request, "exchange/exports.html", context)
+
+
+@farm_page(Action.EXPORT, methods=("GET",))
+def download(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
+    try:
+        return download_of(member, get_object_or_404(Export, farm=member.farm, pk=pk))
+    except RefusedError as error:
+        messages.error(request, str(error))
+        return redirect("exports", member.farm_id)
 
 
 @farm_button(Action.EXPORT)

@@ -5,6 +5,7 @@ from webapp.exchange.api import ExportViewSet
 
 pages = [
     path("exports/", views.exports, name="exports"),
+    path("exports/<id:pk>/download/", views.download, name="download-export"),
     path("exports/<id:pk>/delete/", views.delete, name="delete-export"),
 ]
 api = [

@@ -23,7 +23,7 @@ class Outline:
 def trace(mask: Rle) -> Outline:
     """Holes and further parts hang on lines that are walked there and back, and so enclose nothing."""
     left, top, width, height = map(int, masks.bounding_box(mask))
-    inside = masks.decode(mask)[top : top + height, left : left + width].astype(np.uint8, order="C")
+    inside = masks.decode_box(mask).astype(np.uint8, order="C")
     # OpenCV goes through the centres of pixels. At twice the size, those round to the corners.
     doubled = cv2.resize(inside, (2 * width, 2 * height), interpolation=cv2.INTER_NEAREST)
     contours, hierarchy = cv2.findContours(doubled, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
