@@ -86,7 +86,7 @@ def read_predictions(document: list[Any], _path: str) -> LabelFile:
 
 
 def _picture_names(task: _Task) -> list[str]:
-    texts = [value for value in (task.data.get("image"), *task.data.values()) if isinstance(value, str)]
+    texts = [value for value in ({"image": None} | task.data).values() if isinstance(value, str)]
     paths = [unquote(text.partition("?d=")[2] or text.partition("?")[0]) for text in texts]
     if isinstance(task.file_upload, str) and is_picture(task.file_upload):
         paths.append(task.file_upload)
@@ -125,6 +125,8 @@ def _draw(result: _Result, width: int, height: int) -> Figure:
     value, kind = as_record(result.value, _Value), result.type.removesuffix("labels")
     across, down = width / 100, height / 100
     x, y = value.x * across, value.y * down
+    if kind == "rectangle" and not value.rotation and min(value.width, value.height) > 0:
+        return sketches.from_box((x, y, value.width * across, value.height * down), width, height)
     if kind == "rectangle":
         corners = sketches.rectangle(x, y, x + value.width * across, y + value.height * down)
         return sketches.around(sketches.turned(corners, (x, y), value.rotation), width, height)

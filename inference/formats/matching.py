@@ -1,23 +1,27 @@
 """Finding the picture that a label means, wherever the exporting tool put it."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from inference.formats.sources import is_picture
+from inference.images import SUFFIXES
 
 _SUBSETS = {
     **dict.fromkeys(["train", "training", "train2017"], "train"),
     **dict.fromkeys(["val", "valid", "validation", "val2017"], "valid"),
     **dict.fromkeys(["test", "testing", "test2017"], "test"),
 }
+_ANY_SUBSET = re.compile("train|val|test", re.IGNORECASE)
 # Folders that only keep labels and pictures apart.
 _SHELVES = {"images", "image", "imgs", "img", "jpegimages", "labels", "label", "annotations", "", ".", ".."}
 # Past this, a name says too little, and comparing each with all would take the square of the time.
 MAX_NAMESAKES = 2000
 
 _ANY_ENDING = ".*"
+_ENDINGS = {*SUFFIXES, _ANY_ENDING}
 
 _Parts = tuple[str, ...]
 
@@ -29,8 +33,17 @@ class Claim:
     by_stem: bool = False  # before those, try the label file's own name
 
 
+class _Match(NamedTuple):
+    path: str
+    name: str  # as the labels write it
+    label_file: str
+    strength: tuple[int, int]  # how early among the claim's names, and how many of its parts fit
+
+
 def subset_of(path: str) -> str:
     """Train, valid or test, where a folder or the end of a COCO file's name says so."""
+    if not _ANY_SUBSET.search(path):
+        return ""
     *folders, name = path.casefold().split("/")
     if name.endswith(".json") and name.startswith(("instances_", *_SUBSETS)):
         folders.append(name.removesuffix(".json").removeprefix("instances_"))
@@ -44,13 +57,13 @@ def match_pictures(claims: Sequence[Claim], pictures: Iterable[str]) -> list[str
     """
     index = _Index(pictures)
     found = [index.find(claim) for claim in claims]
-    rivals: dict[tuple[str, str], dict[str, tuple]] = defaultdict(dict)
+    rivals: dict[tuple[str, str], dict[str, _Match]] = defaultdict(dict)
     for claim, match in zip(claims, found, strict=True):
         if match:
-            rivals[match[0], _contest(claim)][_entrant(claim)] = match[1]
-    winners = {key: _clear_winner(ranks) for key, ranks in rivals.items()}
+            rivals[match.path, _contest(claim)][_entrant(claim)] = match
+    winners = {key: _best(matches) for key, matches in rivals.items()}
     return [
-        match[0] if match and winners[match[0], _contest(claim)] == _entrant(claim) else None
+        match.path if match and winners[match.path, _contest(claim)] == _entrant(claim) else None
         for claim, match in zip(claims, found, strict=True)
     ]
 
@@ -73,7 +86,7 @@ class _Index:
             for start in range(len(key)):
                 self._by_tail[key[start:]].append(path)
 
-    def find(self, claim: Claim) -> tuple[str, tuple] | None:
+    def find(self, claim: Claim) -> _Match | None:
         own = [claim.label_file.rpartition(".")[0] + _ANY_ENDING] if claim.by_stem else []
         for order, name in enumerate([*own, *claim.names]):
             tail, paths = self._candidates(name, claim.label_file)
@@ -84,9 +97,9 @@ class _Index:
             if not paths:
                 continue
             written = claim.names[0] if order < len(own) and claim.names else name
-            ranks = {path: _rank(written, path, claim.label_file) for path in paths}
-            best = _clear_winner(ranks)
-            return (best, (-order, tail, *ranks[best])) if best and paths.count(best) == 1 else None
+            matches = {path: _Match(path, written, claim.label_file, (-order, tail)) for path in paths}
+            best = _best(matches)
+            return matches[best] if best and paths.count(best) == 1 else None
         return None
 
     def _candidates(self, name: str, label_file: str) -> tuple[int, list[str]]:
@@ -107,8 +120,10 @@ def _parts(path: str) -> _Parts:
 def _key(path: str) -> _Parts:
     """Without the ending, which changes when pictures are converted."""
     *folders, name = _parts(path)
-    stem = name.rpartition(".")[0] if is_picture(name) else name.removesuffix(_ANY_ENDING)
-    return *(folder for folder in folders if folder not in _SHELVES), stem
+    stem, dot, ending = name.rpartition(".")
+    return *[
+        folder for folder in folders if folder not in _SHELVES
+    ], stem if dot + ending in _ENDINGS else name
 
 
 def _is_anothers(path: str, label_file: str) -> bool:
@@ -118,12 +133,12 @@ def _is_anothers(path: str, label_file: str) -> bool:
     return on_shelves and len(folders) == len(home) and folders != home
 
 
-def _rank(name: str, path: str, label_file: str) -> tuple:
-    wanted, found, home = _parts(name), _parts(path), _parts(label_file)
+def _rank(match: _Match) -> tuple:
+    wanted, found, home = _parts(match.name), _parts(match.path), _parts(match.label_file)
     # CVAT pairs annotations/instances_day1.json with images/day1/.
     in_subset = any(home[-1].endswith(f"_{folder}.json") for folder in found[:-1])
     tail, near = _shared_length(wanted[::-1], found[::-1]), _shared_length(home[:-1], found)
-    return tail, near, found == home[:-1] + wanted, in_subset, path.endswith(name)
+    return match.strength, tail, near, found == home[:-1] + wanted, in_subset, match.path.endswith(match.name)
 
 
 def _shared_length(first: _Parts, second: _Parts) -> int:
@@ -131,7 +146,10 @@ def _shared_length(first: _Parts, second: _Parts) -> int:
     return next((index for index, (a, b) in enumerate(pairs) if a != b), min(len(first), len(second)))
 
 
-def _clear_winner(ranks: dict[str, tuple]) -> str | None:
-    best = max(ranks.values(), default=None)
+def _best(matches: dict[str, _Match]) -> str | None:
+    if len(matches) == 1:
+        return next(iter(matches))
+    ranks = {key: _rank(match) for key, match in matches.items()}
+    best = max(ranks.values())
     winners = [key for key, rank in ranks.items() if rank == best]
     return winners[0] if len(winners) == 1 else None

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from inference.errors import InputError
 from inference.formats import coco, yolo
 from inference.formats.drawing import draw_objects
+from inference.formats.garbage import collecting_seldom
 from inference.formats.labelme import embedded_picture
 from inference.formats.labels import LabelledImage, LabelledSet, Problem
 from inference.formats.matching import Claim, match_pictures, subset_of
@@ -26,6 +27,7 @@ _ABOUT = re.compile(r"(^|/)(readme|licen[cs]e|simulated)[^/]*\.txt$", re.IGNOREC
 _VOC_MASKS = re.compile(r"(^|/)Segmentation(Class|Object)\w*/")
 
 
+@collecting_seldom()
 def read_labels(source: Source, on_progress: Callable[[float], None] = lambda _share: None) -> LabelledSet:
     """A file or shape that cannot be used is named among the problems, and the rest is read."""
     found = LabelledSet()

@@ -7,6 +7,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from msgspec import Struct
 
+from inference.formats.garbage import collecting_seldom
 from inference.formats.labels import LabelledImage
 from labeling.footage.holdings import Place
 from labeling.footage.models import Frame, Upload
@@ -53,6 +54,7 @@ def save_contents(upload: Upload, contents: Contents) -> None:
     default_storage.save(_key(upload), ContentFile(msgspec.msgpack.encode(contents)))
 
 
+@collecting_seldom()
 def stored_contents(upload: Upload) -> Contents | None:
     try:
         with default_storage.open(_key(upload)) as file:

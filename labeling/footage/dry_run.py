@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from inference.formats.garbage import collecting_seldom
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
 from labeling.footage.choices import Choices, settle_choices
@@ -48,6 +49,7 @@ class DryRun:
                 self.objects[ours] += 1
 
 
+@collecting_seldom()
 def dry_run(member: Member, upload: Upload, contents: Contents | None = None, **chosen: Any) -> DryRun:
     """`chosen` holds any of the fields of `Choices`."""
     member.require(Action.UPLOAD, upload)

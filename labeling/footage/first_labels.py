@@ -7,6 +7,7 @@ from labeling.accounts.models import User
 from labeling.annotations.index import index_frames
 from labeling.annotations.models import PredictedObject, Prediction, Revision
 from labeling.annotations.shapes import SIDES, Shape, new_shape
+from labeling.footage.inserting import as_json, insert_rows
 from labeling.footage.models import Frame
 from labeling.vocabulary import shape_of
 
@@ -31,19 +32,36 @@ def add_first_labels(labels: list[tuple[Frame, list[Shape]]], *, source: str, au
 
 def add_first_prelabels(found_in: list[tuple[Frame, list[Annotation]]], class_map: dict[str, str]) -> None:
     """For frames that show none yet."""
-    predictions = Prediction.objects.bulk_create(
-        Prediction(farm_id=frame.farm_id, frame_id=frame.pk) for frame, _objects in found_in
-    )
+    if not found_in:
+        return
+    frame_ids = [frame.pk for frame, _objects in found_in]
+    insert_rows(Prediction(farm_id=found_in[0][0].farm_id), ["frame"], ([pk] for pk in frame_ids))
+    imported = Prediction.objects.filter(model=None)
+    latest = Subquery(imported.filter(frame=OuterRef("pk")).order_by("-pk").values("pk")[:1])
+    frames = Frame.objects.filter(pk__in=frame_ids)
+    frames.update(prelabels=latest)
+    shown = dict(frames.values_list("pk", "prelabels"))
     rows = []
-    for (frame, objects), prediction in zip(found_in, predictions, strict=True):
-        frame.prelabels_id = prediction.pk
-        rows += [
-            _prelabel(frame, found, class_map[found.category])
-            for found in sorted(objects, key=_score, reverse=True)
-        ]
-    PredictedObject.objects.bulk_create(rows)
-    latest = Subquery(Prediction.objects.filter(frame=OuterRef("pk")).order_by("-pk").values("pk")[:1])
-    Frame.objects.filter(pk__in=[frame.pk for frame, _objects in found_in]).update(prelabels=latest)
+    for frame, objects in found_in:
+        frame.prelabels_id = shown[frame.pk]
+        for found in sorted(objects, key=_score, reverse=True):
+            label, mask = class_map[found.category], found.mask if shape_of(frame.task) == "mask" else None
+            owners = (shown[frame.pk], frame.pk, frame.pig_id)
+            rows.append((*owners, label, *found.box, _score(found), as_json({label: 1}), as_json(mask)))
+    fields = [
+        "prediction",
+        "frame",
+        "pig",
+        "label",
+        "x",
+        "y",
+        "width",
+        "height",
+        "score",
+        "probabilities",
+        "mask",
+    ]
+    insert_rows(PredictedObject(), fields, rows)
 
 
 def imported_shape(frame: Frame, found: Annotation, label: str, pig_id: int | None) -> Shape:
@@ -65,20 +83,3 @@ def _is_point_in(frame: Frame, point: object) -> bool:
 
 def _score(found: Annotation) -> float:
     return 1 if found.score is None else min(max(found.score, 0), 1)
-
-
-def _prelabel(frame: Frame, found: Annotation, label: str) -> PredictedObject:
-    x, y, width, height = found.box
-    return PredictedObject(
-        prediction_id=frame.prelabels_id,
-        frame_id=frame.pk,
-        pig_id=frame.pig_id,
-        label=label,
-        x=x,
-        y=y,
-        width=width,
-        height=height,
-        score=_score(found),
-        probabilities={label: 1},
-        mask=found.mask if shape_of(frame.task) == "mask" else None,
-    )

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from inference.errors import InputError
+from inference.formats.garbage import collecting_seldom
 from inference.formats.labels import Problem
 from labeling import events
 from labeling.accounts.models import Member
@@ -21,6 +22,7 @@ from labeling.footage.file_kinds import MAX_PATH_LENGTH, describe_file
 from labeling.footage.first_labels import add_first_labels, add_first_prelabels, imported_shape
 from labeling.footage.frames import change_many
 from labeling.footage.holdings import Holdings
+from labeling.footage.inserting import as_json, insert_rows
 from labeling.footage.inspection import contents_of, picture_file
 from labeling.footage.models import Addition, Frame, Upload, UploadFile
 from labeling.footage.pixels import store_pixels
@@ -85,6 +87,7 @@ class Batch:
             except InputError as error:
                 entry.pixels, entry.damage = None, str(error)
 
+    @collecting_seldom()
     def write(self) -> None:
         upload = self._upload
         upload.farm.lock()
@@ -111,17 +114,17 @@ class Batch:
         if stale := stale - {frame for frame, _shapes in labels}:
             index_frames(list(stale))
 
-        Addition.objects.bulk_create(
-            Addition(
-                upload_id=upload.pk,
-                frame_id=frame.pk,
-                revision_id=None if step.label is None else frame.head_id,
-                prediction_id=frame.prelabels_id if step.prelabels else None,
-                details=changes_of.get(id(step)),
+        additions = (
+            (
+                frame.pk,
+                None if step.label is None else frame.head_id,
+                frame.prelabels_id if step.prelabels else None,
+                as_json(changes_of.get(id(step))),
             )
             for step, frame in here_before
             if frame.upload_id != upload.pk and (step.gaps or step.prelabels or step.label is not None)
         )
+        insert_rows(Addition(upload=upload), ["frame", "revision_id", "prediction_id", "details"], additions)
         save_rows(self._row(step) for step in steps if step.entry.place or step.notes)
         upload.entries_done += len(steps)
         upload.labels_alone += sum(step.label is not None and not step.entry.place for step in steps)

@@ -1,4 +1,3 @@
-from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -190,4 +189,4 @@ class Addition(models.Model):
     # Plain ids, since keys would slow every import with their indexes and checks.
     revision_id = models.BigIntegerField(null=True)
     prediction_id = models.BigIntegerField(null=True)
-    details = models.JSONField(null=True, encoder=DjangoJSONEncoder)  # old and new values, by field
+    details = models.JSONField(null=True)  # old and new values, by field

@@ -8,6 +8,7 @@ from labeling import events
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
 from labeling.annotations.models import CropVerdict, Revision
+from labeling.blind.models import BlindItem
 from labeling.footage.models import Frame
 from labeling.history.services import record
 from labeling.training.models import DatasetItem
@@ -45,6 +46,7 @@ def untouched(member: Member, frames: QuerySet[Frame]) -> QuerySet[Frame]:
     return frames.exclude(
         Exists(worked_on.filter(frame=OuterRef("pk")))
         | Exists(CropVerdict.objects.filter(predicted__frame=OuterRef("pk")))
+        | Exists(BlindItem.objects.filter(frame=OuterRef("pk")))
         | Exists(DatasetItem.objects.filter(frame=OuterRef("pk")))
         | Q(flagged_by__isnull=False) & ~Q(flagged_by=member.user)
         | in_anothers_editor

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
@@ -16,6 +15,7 @@ from labeling.annotations.index import index_frames
 from labeling.annotations.models import Prediction, Revision
 from labeling.errors import ConflictError
 from labeling.footage.frames import change_many
+from labeling.footage.inserting import as_json
 from labeling.footage.models import Addition, Frame, Upload
 from labeling.footage.removal import BATCH_SIZE, remove_untouched, untouched
 from labeling.herd.models import Pig
@@ -103,11 +103,10 @@ def _restore(member: Member, upload: Upload, frame_ids: list[int]) -> int:
 
 
 def _as_before(frame: Frame, changes: dict[str, list[Any]]) -> dict[str, Any]:
-    encoded = DjangoJSONEncoder().encode
     return {
         name: changes[name][0]
         for names in _TOGETHER
-        if names[0] in changes and encoded(getattr(frame, names[0])) == encoded(changes[names[0]][1])
+        if names[0] in changes and as_json(getattr(frame, names[0])) == as_json(changes[names[0]][1])
         for name in names
         if name in changes
     }

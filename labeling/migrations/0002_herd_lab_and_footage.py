@@ -1,6 +1,5 @@
 import uuid
 
-import django.core.serializers.json
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
@@ -25,10 +24,7 @@ class Migration(migrations.Migration):
                 ),
                 ("revision_id", models.BigIntegerField(null=True)),
                 ("prediction_id", models.BigIntegerField(null=True)),
-                (
-                    "details",
-                    models.JSONField(encoder=django.core.serializers.json.DjangoJSONEncoder, null=True),
-                ),
+                ("details", models.JSONField(null=True)),
             ],
         ),
         migrations.CreateModel(
