@@ -7,7 +7,9 @@ In each row, `peer` is the limit.
 import io
 import json
 import math
+import shutil
 import statistics
+import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -18,18 +20,18 @@ from typing import Any
 import click
 import psutil
 from PIL import Image, ImageChops
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, Playwright, sync_playwright
 
-from benchmarks import workload
-from benchmarks.editors import Editor, full_hd_pens, launch, load, real_frames
+from benchmarks.editors import STAY_OFFLINE, Editor, full_hd_pens, launch, load, real_frames
 from benchmarks.ours import Sowsight, editor_at, running_sowsight
 from inference import masks
 from tests.browser.editor import EditorPage
 from tests.browser.prelabels import add_prelabels, proposed_pig
+from tests.running_site import wait_for
 
 MASKS, STEPS = 40, 120
-FRAMES, SAMPLE_EVERY = 500, 25
-WARM_UP = 150  # by then the pictures have filled the HTTP cache, which this browser keeps in memory
+FRAMES, SAMPLE_EVERY = 500, 50
+WARM_UP = 100  # the editor keeps the last 50 frames' shapes, to go back to
 STALL_MS, GROWTH_PERCENT, SCRIPT_KB = 50, 5, 500
 WATCH_PAINTS = """() => {
   const times = (window.paints = []);
@@ -124,24 +126,56 @@ def _megabytes(page: Page) -> dict[str, float]:
     return held
 
 
-def memory(side: Sowsight, frames: int = FRAMES) -> list[Figure]:
-    with tempfile.TemporaryDirectory() as folder:
-        editor = side.open_editor("tags", _distinct_frames(Path(folder), WARM_UP + frames + 1))
+@contextmanager
+def _own_chromium(playwright: Playwright) -> Iterator[str]:
+    """Its address. Unlike one that Playwright launches, it can be let go of, and caches on the disk."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        program = shutil.which("chromium") or playwright.chromium.executable_path
+        options = ["--headless", "--no-sandbox", "--window-size=1920,1080", "--remote-debugging-port=0"]
+        command = [program, *options, STAY_OFFLINE, f"--user-data-dir={profile}", "about:blank"]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            try:
+                note = Path(profile, "DevToolsActivePort")
+                yield f"http://127.0.0.1:{wait_for(lambda: note.exists() and note.read_text()).split()[0]}"
+            finally:
+                process.terminate()
+
+
+@contextmanager
+def _attached(playwright: Playwright, address: str) -> Iterator[Page]:
+    """For as long as a debugger is attached, Chromium keeps every request and answer for it."""
+    browser = playwright.chromium.connect_over_cdp(address)
+    yield browser.contexts[0].pages[0]
+    browser.close()
+
+
+def _memory_while_approving(editor: Editor, frames: int) -> list[float]:
     totals = []
-    with _opened(editor, workload.CROWD) as page:
-        hands = EditorPage(page)
-        for done in range(1, WARM_UP + frames + 1):
-            hands.done()
-            if done % SAMPLE_EVERY == 0:
+    with sync_playwright() as playwright, _own_chromium(playwright) as address:
+        with _attached(playwright, address) as page:
+            page.context.add_cookies(editor.cookies)
+            EditorPage(page).open(editor.url)
+        for done in range(SAMPLE_EVERY, frames + 1, SAMPLE_EVERY):
+            with _attached(playwright, address) as page:
+                hands = EditorPage(page)
+                for _ in range(SAMPLE_EVERY):
+                    hands.done()
                 hands.saved()
+            with _attached(playwright, address) as page:
                 held = _megabytes(page)
-                sizes = ", ".join(f"{kind} {size:.0f} MB" for kind, size in held.items())
-                click.echo(f"After {done} frames: {sizes}", err=True)
-                if done >= WARM_UP:
-                    totals.append(sum(held.values()))
+            sizes = ", ".join(f"{kind} {size:.0f} MB" for kind, size in held.items())
+            click.echo(f"After {done} frames: {sizes}", err=True)
+            totals.append(sum(held.values()))
+    return totals
+
+
+def memory(side: Sowsight) -> list[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        editor = side.open_editor("tags", _distinct_frames(Path(folder), WARM_UP + FRAMES + 1))
+    totals = _memory_while_approving(editor, WARM_UP + FRAMES)[WARM_UP // SAMPLE_EVERY - 1 :]
     slope, start = statistics.linear_regression(range(len(totals)), totals)
     growth = 100 * slope * (len(totals) - 1) / start
-    return [(f"memory growth over {frames} frames", growth, GROWTH_PERCENT, "%")]
+    return [(f"memory growth over {FRAMES} frames", growth, GROWTH_PERCENT, "%")]
 
 
 CHECKS = {"stalls": stalls, "memory": memory, "scripts": scripts}
