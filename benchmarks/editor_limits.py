@@ -33,6 +33,8 @@ MASKS, STEPS = 40, 120
 FRAMES, SAMPLE_EVERY = 500, 50
 WARM_UP = 100  # the editor keeps the last 50 frames' shapes, to go back to
 STALL_MS, GROWTH_PERCENT, SCRIPT_KB = 50, 5, 500
+# Those that serve a page. Chromium starts others of its own accord, minutes later.
+PROCESSES = ("browser", "renderer", "GPU", "network.mojom.NetworkService", "storage.mojom.StorageService")
 WATCH_PAINTS = """() => {
   const times = (window.paints = []);
   const note = () => {
@@ -120,9 +122,10 @@ def _megabytes(page: Page) -> dict[str, float]:
     session = page.context.browser.new_browser_cdp_session()
     processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
     session.detach()
-    held = dict.fromkeys((process["type"] for process in processes), 0.0)
+    held = dict.fromkeys(PROCESSES, 0.0)
     for process in processes:
-        held[process["type"]] += psutil.Process(process["id"]).memory_full_info().uss / 1e6
+        if process["type"] in held:
+            held[process["type"]] += psutil.Process(process["id"]).memory_full_info().uss / 1e6
     return held
 
 
@@ -132,7 +135,8 @@ def _own_chromium(playwright: Playwright) -> Iterator[str]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         program = shutil.which("chromium") or playwright.chromium.executable_path
         options = ["--headless", "--no-sandbox", "--window-size=1920,1080", "--remote-debugging-port=0"]
-        command = [program, *options, STAY_OFFLINE, f"--user-data-dir={profile}", "about:blank"]
+        options += [STAY_OFFLINE, "--disable-background-networking", "--disable-component-update"]
+        command = [program, *options, f"--user-data-dir={profile}", "about:blank"]
         with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
             try:
                 note = Path(profile, "DevToolsActivePort")
