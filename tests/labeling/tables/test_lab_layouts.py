@@ -39,7 +39,8 @@ SAME = {
     "tabs in UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "separator hint": "sep=;\n" + CLEAN.replace(",", ";"),
-    "title, gaps and footer": f"Lab report, week 11\nSow:,all\n\n{HEADER}{A1},,,\n{A2}Total,,35.5,22\nSigned: J, K",
+    "title, gaps and footer": f"Lab report, week 11\nSow:,all\n\n{HEADER}{A1},,,\n{A2}"
+    "Total,,35.5,22\nSigned: J, K",
     "trailing separators": HEADER + (A1 + A2).replace("\n", ",\n"),
     "header again": HEADER + A1 + HEADER + A2,
     "header again in other units": f"{HEADER}{A1}Sow,Date,P4 (pg/mL),E2 (pg/mL)\nA2,2026-03-14 20:30,22125,4",
@@ -55,7 +56,8 @@ SAME = {
     "German, Windows": GERMAN.encode("cp1252"),
     "micro sign, Windows": CLEAN.replace("ng/mL", "µg/L").encode("cp1252"),
     "Chinese, GB18030": CHINESE.encode("gb18030"),
-    "a row for each hormone": "Ear tag,Collected,Test,Qualifier,Result,Units\nA1,13 Mar 2026 8am,Estradiol,,31.5,pg/mL\n"
+    "a row for each hormone": "Ear tag,Collected,Test,Qualifier,Result,Units\n"
+    "A1,13 Mar 2026 8am,Estradiol,,31.5,pg/mL\n"
     "A1,13 Mar 2026 8am,Progesterone,<,0.2,ng/mL\nA1,13 Mar 2026 8am,Cortisol,,9,ng/mL\n"
     "A2,3/14/2026 8:30 PM,Oestradiol-17β,,4,pg/mL\nA2,3/14/2026 8:30 PM,P4,,22.125,ng/mL",
     "xlsx": xlsx(Notes=[["Sent by the lab"]], Results=[["Round 7"], [], NAMES, *CELLS]),
