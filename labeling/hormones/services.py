@@ -18,7 +18,7 @@ from labeling.hormones.changes import results_changed
 from labeling.hormones.entries import Entry, Outcome, Step
 from labeling.hormones.models import LabResult
 from labeling.hormones.planning import apply_plan, checked_reason, plan_entries, write_steps
-from labeling.hormones.units import UNITS, read_unit
+from labeling.hormones.units import UNITS, read_unit, unit_named
 from labeling.hormones.values import is_a_number, read_measurement
 
 
@@ -109,6 +109,8 @@ def correct_result(
     if not standing_results(member.farm).filter(pk=result.pk).update(withdrawn_at=timezone.now()):
         raise ConflictError(_("This result has been corrected or withdrawn meanwhile."))
     bound = bound or bound_of(result)
+    is_same_text = value in (None, result.reported_text)
+    is_same_unit = unit is None or unit_named(unit) == unit_named(result.reported_unit)
     entry = Entry(
         pig_id=pig.pk if pig else result.pig_id,
         analyte=result.analyte,
@@ -122,8 +124,8 @@ def correct_result(
         specimen=result.specimen,
         limit=bound,
         cut=bound,
-        decimal_mark=_decimal_mark(result) if value in (None, result.reported_text) else "",
-        confirmed=confirmed,
+        decimal_mark=_decimal_mark(result) if is_same_text else "",
+        confirmed=confirmed or (is_same_text and is_same_unit),
     )
     [step] = plan_entries(member, [entry], revive=True).steps
     if step.outcome == Outcome.BLANK:
