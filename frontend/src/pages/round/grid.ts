@@ -20,7 +20,7 @@ export class Grid {
     private readonly mostRows: number,
     private readonly say: Words,
   ) {
-    this.body = table.tBodies[0] as HTMLTableSectionElement;
+    this.body = table.tBodies[0];
   }
 
   placeOf(target: EventTarget | null): Place | undefined {
@@ -45,7 +45,7 @@ export class Grid {
     this.grow(sheet);
     [...this.body.rows].forEach((row, index) => {
       row.querySelectorAll("input").forEach((input, place) => {
-        const value = sheet.rows[index]?.[columns[place] as Column] ?? "";
+        const value = sheet.rows[index]?.[columns[place]] ?? "";
         if (input.value !== value) input.value = value;
       });
     });

@@ -38,7 +38,7 @@ export function readBlock(text: string): string[][] {
 /** By its headings if it has them, or else rightwards from the cell that has the focus. */
 export function layOut(block: string[][], shown: Column[], from: Column): Layout {
   const headingsAt = block.slice(0, 5).findIndex(isHeadings);
-  if (headingsAt >= 0) return byHeadings(block[headingsAt] as string[], block.slice(headingsAt + 1));
+  if (headingsAt >= 0) return byHeadings(block[headingsAt], block.slice(headingsAt + 1));
   const width = Math.max(...block.map((row) => row.findLastIndex(Boolean) + 1), 1);
   const free = shown.slice(shown.indexOf(from));
   const clockAt = Array.from({ length: width }, (_cell, index) => block.map((row) => row[index]).filter(Boolean))

@@ -38,7 +38,7 @@ export function usedRows({ rows }: Sheet): Row[] {
 
 export function rowAt({ rows }: Sheet, index: number): Row {
   while (rows.length <= index) rows.push({});
-  return rows[index] as Row;
+  return rows[index];
 }
 
 function withUnit({ settings }: Sheet, row: Row, column: Column): string {
