@@ -406,6 +406,7 @@ class Migration(migrations.Migration):
                 ),
                 ("file_name", models.CharField(default="", max_length=200)),
                 ("source", models.CharField(blank=True, default="", max_length=100)),
+                ("sha256", models.CharField(blank=True, default="", max_length=64)),
                 (
                     "state",
                     models.CharField(

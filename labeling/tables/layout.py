@@ -24,7 +24,7 @@ _SUMMARY = re.compile(
     r"((grand |sub)?totals?|sum|mean|average|median|count|summe|gesamt|mittelwert|合计|总计|平均值?):?",
     re.IGNORECASE,
 )
-_REMARK = re.compile(r"^# |:( |$)|[\u4e00-\u9fff]:|\S+ \S+ \S+")
+_REMARK = re.compile(r":( |$)|[\u4e00-\u9fff]:| \S+ ")
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,7 @@ class TableImport(FarmOwned):
     content = models.CharField(max_length=10, choices=Content, default=Content.RESULTS)
     file_name = models.CharField(max_length=200, default="")
     source = models.CharField(max_length=100, blank=True, default="")  # the lab or program that made it
+    sha256 = models.CharField(max_length=64, blank=True, default="")
     state = models.CharField(max_length=10, choices=State, default=State.READING)
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="table_import")
 

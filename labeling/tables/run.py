@@ -13,7 +13,7 @@ from inference.errors import InputError
 from labeling.accounts.models import Member
 from labeling.jobs.runner import Run
 from labeling.tables.kinds import Importer
-from labeling.tables.memory import recall, worth_remembering
+from labeling.tables.memory import recall_lab, recall_same_file, worth_remembering
 from labeling.tables.models import ImportedBatch, TableImport
 from labeling.tables.reader import Mapping, Reader
 from labeling.tables.report import Line
@@ -57,9 +57,10 @@ def read_table(run: Run, table_import: TableImport, importer: Importer[Any]) -> 
     table_import.fault, table_import.report, table_import.questions = "", "", []
     table_import.counts, table_import.lines, table_import.causes = {}, {}, []
     try:
+        is_new = not table_import.revision and not recall_same_file(table_import)
         reader = _open(run, table_import, importer)
-        if not table_import.revision:
-            recall(table_import, reader)
+        if is_new:
+            recall_lab(table_import, reader)
         table_import.layout = describe_layout(reader)
         table_import.mapping = asdict(replace(reader.mapping, columns=reader.columns))
         reader.check_columns()

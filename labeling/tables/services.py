@@ -1,5 +1,6 @@
 """Importing a table: upload it, choose what its columns mean, confirm the preview, and perhaps undo it."""
 
+import hashlib
 from dataclasses import asdict
 from typing import Any
 
@@ -30,12 +31,16 @@ def start_import(member: Member, *, content: str, file: File, source: str = "") 
     """`source` names the lab or program. Its last mapping is taken up."""
     member.require(importer_for(content).needs)
     check_size(file.size)
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
     table_import = TableImport.objects.create(
         farm=member.farm,
         created_by=member.user,
         content=content,
         file_name=tidy(file.name or "")[-200:] or _("table"),
         source=tidy(source),
+        sha256=digest.hexdigest(),
     )
     try:
         default_storage.save(table_import.key, file)
@@ -150,8 +155,10 @@ def _check_choices(table_import: TableImport, columns: dict[str, str], answers: 
             raise RefusedError(_("A column can be one of %s, or empty.") % ", ".join(keys), "columns")
     options = {question["key"]: question["options"] for question in table_import.questions}
     for key, answer in answers.items():
-        if max(len(key), len(answer)) > LONGEST_ANSWER or "\0" in key:
-            raise RefusedError(_("Keep an answer to %d characters.") % LONGEST_ANSWER, "answers")
+        if max(len(key), len(answer)) > LONGEST_ANSWER or not key.isprintable():
+            raise RefusedError(
+                _("Keep an answer and its key to %d plain characters.") % LONGEST_ANSWER, "answers"
+            )
         if answer and options.get(key) and answer not in options[key]:
             message = _("The answer to %(key)s can be one of: %(options)s.")
             raise RefusedError(message % {"key": key, "options": " ".join(options[key])}, "answers")

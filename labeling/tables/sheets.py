@@ -33,6 +33,7 @@ MAX_CELLS = 12_000_000
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
 SEPARATORS = "\t;,|"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})([0-9]{1,7})"[^<>]*(?<!/)>')
 _SEPARATING = re.compile(r"[\t;|]|(?<![0-9]),|,(?![0-9])")
 # Full-width signs, as Chinese keyboards type them. Unicode's own normalising would also read 10² as 102.
@@ -138,7 +139,10 @@ def _read_workbook(data: bytes) -> list[Sheet]:
                 sheets.append(Sheet(tidy(about.name), _rows_of(sheet, merges), hidden=hidden))
     except PasswordError:
         raise InputError(_("The workbook is locked with a password. Save a copy without one.")) from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError):
+    except BaseException as error:
+        # Some damage makes the reader panic, and the class of that exception cannot be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
         raise InputError(_("The file is damaged, or is not an Excel workbook. Save it again.")) from None
     return sheets
 

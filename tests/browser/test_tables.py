@@ -41,7 +41,7 @@ def test_an_unclear_file_is_asked_about_once_for_its_lab_and_can_be_undone(page,
     expect(page.get_by_role("row", name="5 B It has no draw time.")).to_be_visible()
     press(page, "Import")
     expect(page.get_by_role("heading", name="What was imported")).to_be_visible()
-    assert [result["reported_unit"] for result in farm.rows("results/")] == ["nmol/L"]
+    assert [result["reported"] for result in farm.rows("results/")] == ["5,5 nmol/L"]
 
     send(page, farm, "week 15.csv", b"Sow;Date;Gestagen\nA1;03/04/2026;6,5\n", "North")
     expect(page.get_by_text("P4 6,5 nmol/L · was 5,5 nmol/L")).to_be_visible()
@@ -50,7 +50,7 @@ def test_an_unclear_file_is_asked_about_once_for_its_lab_and_can_be_undone(page,
     page.once("dialog", lambda dialog: dialog.accept())
     press(page, "Undo the import")
     expect(page.get_by_role("heading", name="This import was undone")).to_be_visible()
-    assert [result["reported_text"] for result in farm.rows("results/")] == ["5,5"]
+    assert [result["reported"] for result in farm.rows("results/")] == ["5,5 nmol/L"]
 
 
 def test_a_real_csv_goes_through_the_mapping_screen(page, farm):

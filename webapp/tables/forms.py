@@ -74,7 +74,8 @@ def _answer_field(question: dict[str, Any]) -> forms.Field:
     shared = {"label": question["text"], "initial": question["answer"], "required": False}
     options = list(question["options"].items())
     if not options:
-        return forms.CharField(max_length=LONGEST_ANSWER, **shared)
+        box = forms.TextInput({} if question["answer"] is None else {"placeholder": _("Optional")})
+        return forms.CharField(max_length=LONGEST_ANSWER, widget=box, **shared)
     if len(options) <= MOST_BUTTONS:
         return forms.ChoiceField(choices=options, widget=forms.RadioSelect, **shared)
     return forms.ChoiceField(choices=[("", _("Choose…")), *options], **shared)

@@ -124,7 +124,7 @@ FIELDS = [
         "analyte|hormone|analyte name|hormone name|test|test name|parameter|analysis|measurand|analyt|hormon"
         "|hormona|analito|检测项目|项目|项目名称|激素|指标|检测指标|marker|variable",
     ),
-    Field("value", _("Result, of the hormone named"), many=True, recognises=_any_values),
+    Field("value", _("Result"), many=True, recognises=_any_values),
     Field("unit", _("Unit"), many=True, recognises=partial(_about_values, _UNIT)),
     Field("sign", _("Sign (< or >)"), many=True, recognises=partial(_about_values, _SIGN)),
     Field("limit", _("Assay's lower limit"), many=True, recognises=partial(_about_values, _LIMIT)),

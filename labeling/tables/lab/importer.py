@@ -22,7 +22,8 @@ from labeling.hormones.undoing import undo_results
 from labeling.hormones.values import as_reported, unit_query, without_unit
 from labeling.tables.kinds import Importer, Writing
 from labeling.tables.lab.columns import FIELDS
-from labeling.tables.lab.wells import Well, WellReader
+from labeling.tables.lab.replicates import Well
+from labeling.tables.lab.wells import WellReader
 from labeling.tables.reader import Reader
 from labeling.tables.report import Line, Verdict
 
@@ -143,7 +144,7 @@ class ResultImporter(Importer[Well]):
             "%(count)d tags belong to no pig on record at the time: %(tags)s.",
             len(tags),
         )
-        shown = ", ".join(tag[:40] for tag in tags[:5]) + (", …" if tags[5:] else "")
+        shown = ", ".join(tag[:40] for tag in tags[:5]) + (_(" and others") if tags[5:] else "")
         options = {"leave-out": _("Leave their rows out"), "add": _("Add them as provisional pigs")}
         text = question % {"count": len(tags), "tags": shown}
         return reader.ask("strangers", text, options, default="leave-out", remember=False) == "add"

@@ -1,54 +1,23 @@
 """A lab's table as one well for each value, whether it has a row for each draw or for each hormone."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
 from inference.errors import InputError
 from labeling.hormones.units import UNITS, unit_named
-from labeling.hormones.values import Measurement, is_blank, read_measurement, without_unit
+from labeling.hormones.values import LONGEST_TEXT, Measurement, is_blank, read_measurement, without_unit
 from labeling.tables.lab.columns import hormone_in, unit_in
-from labeling.tables.layout import Block, Row
+from labeling.tables.lab.replicates import Well, number_wells, settle_sheets
+from labeling.tables.lab.value_columns import ValueColumn, value_columns
+from labeling.tables.layout import Row
 from labeling.tables.reader import CellError, Reader, is_nothing
-from labeling.tables.times import Moment, Times
+from labeling.tables.times import Times
 
 MOST_NAMES_ASKED = 8
 _Value = tuple[str, str, str, str, int | None, str, str]  # a well's fields from `column` to `cut`
-
-
-@dataclass(slots=True)
-class Well:
-    row: Row
-    tag: str
-    drawn: Moment
-    assay: str
-    method: str
-    specimen: str
-    column: str
-    hormone: str
-    text: str
-    unit: str
-    number: int | None
-    limit: str
-    cut: str
-    decimal_mark: str = ""
-
-    @property
-    def sample(self) -> tuple[object, ...]:
-        """The same for the wells of one measurement."""
-        return self.tag.casefold(), self.drawn, self.hormone, self.assay.casefold()
-
-
-@dataclass(frozen=True)
-class _ValueColumn:
-    name: str
-    hormone: str  # empty: each row names it
-    number: int | None
-    beside: dict[str, str]  # the columns with its unit, sign and limit
 
 
 class WellReader:
@@ -69,7 +38,9 @@ class WellReader:
             hormone_in(reader.text(row, "assay")) for row in reader.rows
         ):
             self._hormone_key = "assay" if reader.columns_of("value") else "hormone"
-        self._columns = {block: self._value_columns(block) for block in reader.table.blocks}
+        self._columns = {
+            block: value_columns(reader, block, self._hormone_key) for block in reader.table.blocks
+        }
         self._one_assay = ""
         if self._hormone_key == "assay" or not reader.columns_of("assay"):
             question = _("Which assay or kit was used? Baselines and cut-offs go by this name.")
@@ -104,31 +75,13 @@ class WellReader:
         mark = self._decimal_mark(wells)
         for well in wells:
             well.decimal_mark = mark
-        self._number_wells(wells)
-        return self._settle_sheets(wells)
+        number_wells(self.reader, wells)
+        return settle_sheets(self.reader, wells)
 
     def _fill_down(self, above: str) -> str:
         options = {"no": _("Leave them out"), "yes": _("They belong to the pig in the row above")}
         question = _("Some rows have no tag. Whose are they?")
         return above if self.reader.ask("fill-down", question, options, default="no") == "yes" else ""
-
-    def _value_columns(self, block: Block) -> list[_ValueColumn]:
-        meanings = {name: self.reader.columns[name] for name in block.positions}
-        is_wide = any(key in UNITS for key in meanings.values())
-        if is_wide and not self.reader.columns_of(self._hormone_key):
-            meanings = {name: key for name, key in meanings.items() if key != "value"}
-        columns = []
-        for key in [*UNITS, "value"]:
-            names = [name for name in meanings if meanings[name] == key]
-            # The same hormone in two units is one well written twice.
-            units = [unit for unit in map(unit_in, names) if unit]
-            if key in UNITS and len(set(units)) > 1:
-                names = [name for name in names if unit_in(name) in ("", units[0])]
-            for number, name in enumerate(names, 1):
-                beside = {about: _beside(name, about, meanings) for about in ("unit", "sign", "limit")}
-                hormone = key if key in UNITS else ""
-                columns.append(_ValueColumn(name, hormone, number if len(names) > 1 else None, beside))
-        return columns
 
     def _read_row(self, row: Row, tag: str) -> list[Well]:
         reader = self.reader
@@ -148,7 +101,7 @@ class WellReader:
         details = assay, reader.text(row, "method"), _specimen(reader.text(row, "specimen"))
         return [Well(row, tag, drawn, *details, *value) for value in values]
 
-    def _value(self, row: Row, column: _ValueColumn, hormone: str) -> _Value | None:
+    def _value(self, row: Row, column: ValueColumn, hormone: str) -> _Value | None:
         text = row.under(column.name)
         if (sign := row.under(column.beside["sign"])[:1]) and sign in "<>≤≥" and text[0].isdigit():
             text = sign + text
@@ -187,7 +140,7 @@ class WellReader:
         reader.pass_over(row, _("“%s” is not E2, P4 or LH.") % name, self._hormone_key)
         return ""
 
-    def _unit(self, row: Row, column: _ValueColumn, hormone: str, text: str) -> str:
+    def _unit(self, row: Row, column: ValueColumn, hormone: str, text: str) -> str:
         in_header = unit_in(column.name) or unit_in(self.reader.text(row, self._hormone_key))
         if not is_nothing(in_cell := row.under(column.beside["unit"])):
             if in_header and unit_named(in_cell) != in_header:
@@ -207,10 +160,10 @@ class WellReader:
             self.reader.ask(key, question % details, {unit: unit for unit in UNITS[hormone]})
         return self.reader.questions[key].answer or ""
 
-    def _first_well(self, row: Row, column: _ValueColumn) -> str:
+    def _first_well(self, row: Row, column: ValueColumn) -> str:
         return next(each.name for each in self._columns[row.block] if each.hormone == column.hormone)
 
-    def _bounds(self, row: Row, column: _ValueColumn, hormone: str, text: str, unit: str) -> tuple[str, str]:
+    def _bounds(self, row: Row, column: ValueColumn, hormone: str, text: str, unit: str) -> tuple[str, str]:
         """The assay's lower limit for an ND, and the kit's cut for a low or high."""
         if not (bound := _bound_needed(hormone, text) if not text[-1].isdigit() else ""):
             return "", ""
@@ -229,14 +182,12 @@ class WellReader:
         """Other values in the file, such as 0,5, show what 1,234 means."""
         names = {column.name for columns in self._columns.values() for column in columns}
         texts = {row.under(name) for row in self.reader.rows for name in names}
-        numbers = {found[0] for text in texts if (found := re.search(r"[0-9]*[.,][0-9.,]*[0-9]", text))}
+        numbers = set(filter(None, map(_number_in, texts)))
         unclear = {number for number in numbers if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", number)}
         if {number.rstrip("0123456789")[-1] for number in numbers - unclear} == {","}:
             self.reader.learnt["decimal"] = ","
             return ","
-        doubtful = (
-            well for well in wells if "," in well.text and well.text.lstrip("<>≤≥= ").split()[0] in unclear
-        )
+        doubtful = (well for well in wells if "," in well.text and _number_in(well.text) in unclear)
         if not (well := next(doubtful, None)):
             return ""
         question = _("%(place)s has “%(text)s”. Which number is that?")
@@ -244,66 +195,11 @@ class WellReader:
         options = {",": well.text.replace(",", "."), ".": well.text.replace(",", "")}
         return self.reader.ask("decimal", question % details, options) or ""
 
-    def _number_wells(self, wells: list[Well]) -> None:
-        """A column may count the wells, or name their places on the plate."""
-        places: dict[tuple[object, ...], list[str]] = defaultdict(list)
-        for well in wells:
-            if well.number is None and (name := self.reader.text(well.row, "well")):
-                named = places[well.sample]
-                if name not in named and len(named) < 100:
-                    named.append(name)
-                well.number = named.index(name) + 1 if name in named else len(named)
-                if re.fullmatch("[1-4]", name):
-                    well.number = int(name)
 
-    def _settle_sheets(self, wells: list[Well]) -> list[Well]:
-        """A second sheet with other values for a sample may hold its second wells, or correct the first."""
-        if len({block.sheet for block in self._columns}) < 2:
-            return wells
-        texts: dict[tuple[object, ...], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        for well in wells:
-            texts[well.sample][well.row.block.sheet].add(well.text)
-        last = {
-            sample: list(sheets)[-1]
-            for sample, sheets in texts.items()
-            if len(set(map(frozenset, sheets.values()))) > 1
-        }
-        earlier = [
-            well for well in wells if last.get(well.sample, well.row.block.sheet) != well.row.block.sheet
-        ]
-        if not earlier:
-            return wells
-        question = _("%s has a sample to which a later sheet gives another value. What is that one?")
-        options = {"well": _("A second well"), "correction": _("A correction")}
-        place = self.reader.place(earlier[0].row, column=earlier[0].column)
-        if self.reader.ask("sheets", question % place, options, remember=False) != "correction":
-            for well in wells:
-                well.number = None if well.sample in last else well.number
-            return wells
-        for well in earlier:
-            self.reader.pass_over(well.row, _("A later sheet corrects it."), column=well.column)
-        corrected = set(map(id, earlier))
-        return [well for well in wells if id(well) not in corrected]
-
-
-def _beside(value_column: str, key: str, meanings: dict[str, str]) -> str:
-    """The unit, sign or limit column of a value's: the one that names its hormone, or else its neighbour."""
-    own = meanings[value_column]
-    candidates = [name for name in meanings if meanings[name] == key]
-    if named := [name for name in candidates if hormone_in(name) == own]:
-        return named[0]
-    names = list(meanings)
-    if own == "value":
-        return next(iter(candidates), "")
-    # A sign stands before its value where the first one does; units and limits follow theirs.
-    first = next((meanings[name] for name in names if meanings[name] in (*UNITS, key)), "")
-    names = names[::-1] if first == key else names
-    for name in names[names.index(value_column) + 1 :]:
-        if name in candidates and not hormone_in(name):
-            return name
-        if meanings[name] in UNITS and meanings[name] != own:
-            break
-    return ""
+def _number_in(text: str) -> str:
+    """If it has a point or a comma."""
+    found = re.search(r"[0-9]*[.,][0-9.,]*[0-9]", text[:LONGEST_TEXT])
+    return found[0] if found else ""
 
 
 def _specimen(text: str) -> str:

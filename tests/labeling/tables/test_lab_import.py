@@ -63,10 +63,10 @@ def test_a_preview_writes_nothing_and_the_import_does_what_it_showed(vet, pigs):
 
 
 def test_importing_twice_adds_nothing_even_in_another_layout(vet):
-    import_table(vet, "results", ROUND)
+    import_table(vet, "results", ROUND, source="North", assay="RIA")
     assert counts(import_table(vet, "results", ROUND)) == {"same": 5}
     by_hormone = "耳号;采样时间;项目;结果;单位\nA1;10.03.2026 08:00;雌二醇;31,5;pg/ml\n"
-    assert counts(import_table(vet, "results", by_hormone)) == {"same": 1}
+    assert counts(import_table(vet, "results", by_hormone, source="North")) == {"same": 1}
     assert LabResult.objects.count() == 5
 
 
@@ -125,7 +125,7 @@ def test_the_mapping_is_remembered_for_its_own_lab_only(vet):
     )
     again = import_table(vet, "results", text.format("03/04/2026"), source="north")
     assert again.lines["add"][0]["text"] == "A1 · 2026-04-03 · P4 5 nmol/L"
-    other = preview_table(vet, "results", text.format("03/04/2026"), source="South")
+    other = preview_table(vet, "results", text.format("03/05/2026"), source="South")
     assert open_questions(other) == ["order:date", "unit:P4"]
     clear = preview_table(vet, "results", text.format("04/26/2026"), source="North")
     assert "2026-04-26" in clear.lines["add"][0]["text"]

@@ -176,6 +176,12 @@ def test_an_electronic_tag_in_a_number_cell_stays_whole():
     assert read_lab(xlsx(Lab=[NAMES, [982000123456789, *CELLS[0][1:]]]))[1][0][0] == "982000123456789"
 
 
+def impossible_date():
+    workbook = openpyxl.Workbook()
+    workbook.active.cell(1, 1, -1e300).number_format = "yyyy-mm-dd"
+    return saved(workbook)
+
+
 def far_cell():
     workbook = openpyxl.Workbook()
     workbook.active["A1"] = workbook.active["XFD1048576"] = "x"
@@ -191,12 +197,13 @@ def far_cell():
         ("<html><table></table></html>", "not a CSV"),
         (SAME["xlsx"][:900], "damaged"),
         (SAME["xls"][:900], "damaged"),
+        (impossible_date(), "damaged"),
         (CLEAN + 'A3,"2026\n' + A1, "Row 4 has a quotation mark"),
         (far_cell(), "past the limit"),
         ("a,b\n" * (sheets.MAX_ROWS + 1), "past the limit"),
         ("a," * 300 + "\n" + "1," * 300, "past the limit"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_that_cannot_be_read_names_the_cause(data, cause):
     with pytest.raises(InputError, match=cause):
