@@ -4,6 +4,7 @@ import uuid
 
 import numpy as np
 from django.core.files.base import ContentFile
+from django.db import transaction
 
 from inference import masks
 from labeling.accounts.models import Member, User
@@ -45,6 +46,7 @@ def upload_files(member, task, files, *, class_map=None, empty_is_labelled=False
     return upload
 
 
+@transaction.atomic
 def add_frame(farm, task="eyes", **fields):
     frame = store_pixels(farm, new_jpeg((WIDTH, HEIGHT)), "frame.jpg")
     origin = {"time_origin": Frame.TimeOrigin.USER} if fields.get("taken_at") else {}

@@ -66,7 +66,8 @@ def save_label(
         finished=finished or (reading.finished if reading else frame.state in Frame.FINISHED),
         shapes=checked,
         prediction_id=prediction_id or (base and base.prediction_id) or shown_id,
-        hormones_visible=hormones_visible,
+        # What it builds on was judged with them in view.
+        hormones_visible=hormones_visible or bool(base and base.hormones_visible),
         prelabels_visible=prelabels_visible,
         seconds=seconds,
     )
@@ -123,7 +124,7 @@ def revise_labels(member: Member, labels: list[tuple[Frame, list[Shape]]]) -> No
             based_on_id=frame.head_id,
             finished=True,
             shapes=shapes,
-            prediction_id=frame.label and frame.label.prediction_id,
+            prediction_id=frame.label.prediction_id if frame.label else None,
             hormones_visible=True,
             prelabels_visible=bool(frame.label and frame.label.prelabels_visible),
         )

@@ -15,6 +15,7 @@ from labeling.annotations.flags import clear_flag, flag_frame
 from labeling.annotations.labels import latest_beside, restore_revision, save_label
 from labeling.annotations.queue import note_presence
 from labeling.annotations.second_readings import revisions_seen_by
+from labeling.herd.stalls import sows_shown
 from labeling.review.services import review_label
 from labeling.review.timeline import earlier_eyes
 from webapp.annotations.serializers import (
@@ -24,6 +25,7 @@ from webapp.annotations.serializers import (
     RestoreSerializer,
     RevisionSerializer,
     SaveSerializer,
+    StallSerializer,
 )
 from webapp.rest.views import FarmViewSet
 from webapp.review.serializers import LabelledSightingSerializer, ReviewSerializer
@@ -91,6 +93,13 @@ class FrameLabelling(FarmViewSet):
     def presence(self, request: Request, **_path: Any) -> Response:
         """Say that you have the frame open, and learn who else has."""
         return Response({"others": note_presence(self.member, self.get_object())})
+
+    @extend_schema(responses=StallSerializer(many=True), filters=False)
+    @action(detail=True, pagination_class=None)
+    def stalls(self, request: Request, **_path: Any) -> Response:
+        """The regions of the frame that are stalls, each with the sow who stood there."""
+        regions = [shown for shown in sows_shown(self.get_object()) if shown.box]
+        return Response(StallSerializer(regions, many=True).data)
 
     @extend_schema(responses=LabelledSightingSerializer(many=True), filters=False)
     @action(detail=True, pagination_class=None)

@@ -29,6 +29,7 @@ EVENTS = {
     "frame.flagged": _("Flagged it"),
     "frame.unflagged": _("Cleared its flag"),
     "frame.second_reading_asked": _("Asked for a second reading"),
+    "label.reopened": _("Sent to review again, as the hormones no longer support its label"),
     "label.restored": _("Restored an earlier revision"),
 }
 DETAILS = {"pig": _("sow"), "camera": _("camera"), "taken_at": _("time"), "group": _("group")}
@@ -78,9 +79,8 @@ def restore(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 
 
 def _describe(entry: HistoryEntry) -> str:
-    note = entry.details.get("comment") or ", ".join(
-        str(DETAILS[name]) for name in entry.details if name in DETAILS
-    )
+    names = (name.removesuffix("_id") for name in entry.details)
+    note = entry.details.get("comment") or ", ".join(str(DETAILS[name]) for name in names if name in DETAILS)
     return f"{EVENTS[entry.action]}: {note}" if note else str(EVENTS[entry.action])
 
 

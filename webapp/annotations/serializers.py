@@ -146,3 +146,9 @@ class PresenceSerializer(serializers.Serializer):
 class RestoreSerializer(serializers.Serializer):
     revision = serializers.UUIDField()
     based_on = serializers.UUIDField(help_text="The frame's latest revision, as you last saw it.")
+
+
+class StallSerializer(serializers.Serializer):
+    stall = serializers.CharField()
+    pig = serializers.IntegerField(source="pig_id", allow_null=True)
+    box = box_field()

@@ -1,5 +1,18 @@
 import type { Hormones } from "../charts/types";
-import type { Config, EarlierEye, Frame, Pig, Prompt, Readiness, Revision, Rle, Shapes, Verdict } from "./types";
+import type {
+  Config,
+  EarlierEye,
+  Frame,
+  HormoneStage,
+  Pig,
+  Prompt,
+  Readiness,
+  Revision,
+  Rle,
+  Shapes,
+  Stall,
+  Verdict,
+} from "./types";
 
 const TIMEOUT_MS = 20_000;
 const KEEPALIVE_LIMIT = 48_000; // browsers refuse to finish requests of over 64 KiB for a closed page
@@ -90,6 +103,14 @@ export class Api {
 
   hormones(pig: number): Promise<Hormones> {
     return this.request("GET", `pigs/${pig}/hormones/`);
+  }
+
+  stage(pig: number, at: string): Promise<HormoneStage> {
+    return this.request("GET", `pigs/${pig}/stage/?${new URLSearchParams({ at })}`);
+  }
+
+  stalls(frame: number): Promise<Stall[]> {
+    return this.request("GET", `frames/${frame}/stalls/`);
   }
 
   private async request<Answer>(method: string, path: string, data?: object, outlastPage = false): Promise<Answer> {

@@ -20,6 +20,7 @@ export interface Command {
 export type Commands = Record<string, Command>;
 
 const SIDES: Side[] = ["left", "right", "unknown"];
+const OWN_JUDGEMENT = { from_hormones: false, origin: "own", reason: undefined };
 const BRUSH_RADII = [1, 2, 3, 5, 8, 12, 16, 24, 32, 48, 64, 96];
 const ZOOM_STEP = 1.5;
 
@@ -132,7 +133,7 @@ export function shapeCommands(editor: Editor, toolbox: Toolbox): Commands {
       pressed: () => key === (editor.selected && !forNewPig() ? editor.selected.label : editor.pen),
       run() {
         editor.pen = key;
-        if (!forNewPig()) change(() => ({ label: key })).run();
+        if (!forNewPig()) change(() => ({ label: key, ...OWN_JUDGEMENT })).run();
       },
     };
   }
@@ -173,6 +174,7 @@ export function queueCommands(
   session: Session,
   say: (text: string) => void,
   askWhyFlagged: () => void,
+  finisher: Pick<Session, "finish">,
 ): Commands {
   /** Nothing half-made is left behind on a frame. */
   const leaving = (leave: () => unknown) => (): unknown => {
@@ -193,7 +195,7 @@ export function queueCommands(
           editor.draft?.hidden.clear();
           return say(word("shown-again"));
         }
-        return reviewing ? session.review("accepted") : session.finish();
+        return reviewing ? session.review("accepted") : finisher.finish();
       }),
     },
     next: { run: leaving(() => session.step(1)), enabled: () => !!editor.draft && editor.config.mode !== "view" },

@@ -7,6 +7,7 @@ import { mountControls } from "./controls";
 import { commentDialog, mountDialogs } from "./panels/dialogs";
 import { mountEarlier } from "./panels/earlier";
 import { mountFrameBar } from "./panels/frame-bar";
+import { mountHormones } from "./panels/hormones";
 import { mountLight } from "./panels/light";
 import { report, say } from "./panels/messages";
 import { mountObjects } from "./panels/objects";
@@ -15,12 +16,14 @@ import { mountPresence } from "./panels/presence";
 import { mountSaving } from "./panels/saving";
 import { mountSegment } from "./panels/segment";
 import { mountSow } from "./panels/sow";
+import { Staging } from "./panels/staging";
 import { mountThreshold } from "./panels/threshold";
 import { prepareForOffline } from "./saving/offline";
 import { Outbox } from "./saving/outbox";
 import { Store } from "./saving/store";
 import { Unclassed } from "./saving/unclassed";
 import { Editor } from "./state/editor";
+import { Evidence } from "./state/evidence";
 import { Session } from "./state/session";
 import { keyCursorCommands } from "./tools/key-cursor";
 import { Toolbox } from "./tools/toolbox";
@@ -44,16 +47,20 @@ mountPresence(editor, api);
 if (config.task === "eyes") mountEarlier(editor, api);
 else if (config.mode === "label") mountSegment(editor, toolbox.segment, api);
 const askWhyFlagged = commentDialog("flag", (comment) => session.flag(comment));
+const evidence = new Evidence(editor, api);
+const staging = config.task === "eyes" ? new Staging(editor, session, evidence) : undefined;
 const commands = {
   ...toolCommands(editor, toolbox),
   ...shapeCommands(editor, toolbox),
   ...viewCommands(editor, viewport),
   ...keyCursorCommands(editor, toolbox, viewport),
-  ...queueCommands(editor, toolbox, session, say, askWhyFlagged),
+  ...queueCommands(editor, toolbox, session, say, askWhyFlagged, staging ?? session),
   ...mountObjects(editor, toolbox, pigs),
   ...mountLight(editor),
   ...mountDialogs(editor, session, pigs),
-  ...(config.task === "eyes" ? mountSow(editor, session, api, pigs) : maskCommands(editor, toolbox)),
+  ...(staging
+    ? { ...mountSow(editor, evidence, api, pigs), ...mountHormones(editor, session, evidence), ...staging.commands }
+    : maskCommands(editor, toolbox)),
   ...(config.mode === "label" ? mountThreshold(editor) : {}),
 };
 mountControls(part("editor"), editor, toolbox, commands, report);

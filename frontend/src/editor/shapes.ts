@@ -37,3 +37,7 @@ export function shapeAt(shapes: Shapes, point: Point, margin: number): Shape | u
     .filter(({ box, mask }) => boxContains(box, point, margin) && (!mask || contains(decode(mask), point)))
     .sort((a, b) => area(a) - area(b))[0];
 }
+
+export function isFromHormones({ from_hormones, origin }: Shape): boolean {
+  return from_hormones === true || origin === "hormones";
+}

@@ -29,6 +29,25 @@ export interface Shape {
   readonly prelabel: number | string | null;
   readonly tag_point?: readonly [x: number, y: number] | null;
   readonly provenance?: string;
+  /** Where the server has it that the class came from. */
+  readonly origin?: string;
+  readonly from_hormones?: boolean;
+  /** For going against a firm hormone stage. */
+  readonly reason?: string;
+}
+
+export interface HormoneStage {
+  stage: string;
+  certainty: "firm" | "probable" | "unknown" | "conflict";
+  headline: string;
+  sentence: string;
+  nearest_draw_hours: number | null;
+}
+
+/** A region of a frame, and the sow who stood there. */
+export interface Stall {
+  pig: number | null;
+  box: Box;
 }
 
 export type Shapes = readonly Shape[];

@@ -2,6 +2,7 @@ import { classGlyph } from "../../charts/markers";
 import { clone, part, percent, show, word } from "../../charts/page";
 import { whenChanged } from "../../charts/when-changed";
 import type { Commands } from "../commands";
+import { isFromHormones } from "../shapes";
 import type { Editor } from "../state/editor";
 import type { Toolbox } from "../tools/toolbox";
 import type { Shape } from "../types";
@@ -29,6 +30,8 @@ export function mountObjects(editor: Editor, toolbox: Toolbox, pigs: Pigs): Comm
       proposal?.checked && word("prelabel-checked"),
       shape.side !== "unknown" && word(`side-${shape.side}`),
       shape.pig && pigs.name(shape.pig),
+      isFromHormones(shape) && word("from-hormones"),
+      shape.origin === "span" && word("from-span"),
       // A reviewer should know what was only waved through.
       editor.config.mode !== "label" && shape.prelabel !== null && word(`prelabel-${shape.provenance}`),
     ];

@@ -1,5 +1,5 @@
 import { boxesOverlap } from "../boxes";
-import { newShape } from "../shapes";
+import { isFromHormones, newShape } from "../shapes";
 import type { Shapes } from "../types";
 import type { Draft } from "./draft";
 import type { Editor } from "./editor";
@@ -11,5 +11,8 @@ export function carriedBoxes({ draft, shapes, threshold }: Editor, from: Draft):
   const sameSow = draft.frame.pig !== null && draft.frame.pig === from.frame.pig;
   return from.shapes
     .filter((shape) => !from.isWeak(shape, threshold) && !shapes.some(({ box }) => boxesOverlap(box, shape.box)))
-    .map(({ box, side, label, pig }) => newShape({ box, side, ...(sameSow ? { label, pig } : {}) }));
+    .map((shape) => {
+      const { box, side, label, pig } = shape;
+      return newShape({ box, side, ...(sameSow ? { label, pig, from_hormones: isFromHormones(shape) } : {}) });
+    });
 }

@@ -69,7 +69,7 @@ export class Draft {
   proposal(shape: Shape): Prelabel | undefined {
     if (this.finished || this.frame.state === "returned") return undefined;
     const source = this.frame.prelabels?.objects.find(({ id }) => id === shape.prelabel);
-    if (source?.label !== shape.label) return undefined;
+    if (source?.label !== shape.label || shape.from_hormones) return undefined;
     const unchanged = shape.mask ? shape.mask.counts === source.mask?.counts : sameBox(shape.box, source.box);
     return unchanged ? source : undefined;
   }

@@ -5,11 +5,13 @@ interface Values {
   threshold: number;
   /** Whether new pixels stop at other pigs' masks. */
   keepApart: boolean;
+  /** Whether her hormones stand beside an eye. */
+  hormones: boolean;
 }
 
 /** What this browser remembers of a person's choices, for each farm and task. */
 export class Settings {
-  values: Readonly<Values> = { threshold: 0, keepApart: false };
+  values: Readonly<Values> = { threshold: 0, keepApart: false, hormones: true };
   private readonly key: string;
 
   constructor({ user_id, api, task }: Config) {
