@@ -14,7 +14,7 @@ _IN_THE_NAME = re.compile(
 _DATE_IN_A_FOLDER = re.compile(
     r"(?:^|/)(20\d\d)-(\d\d)-(\d\d)/(?:[^/]+/){0,3}(\d\d)\.(\d\d)\.(\d\d)-\d\d\.\d\d\.\d\d[^/]*$"
 )
-_CHANNEL = re.compile(r"(?:(?<![a-z])ch|^[AD])(\d{1,3})_", re.IGNORECASE)
+_CHANNEL = re.compile(r"(?:(?<![a-z])ch|^[AD]|^\d+(?:\.\d+){3}_)(\d{1,3})_", re.IGNORECASE)
 # These name a file by the time of saving, or in UTC, and not by the clock at the camera.
 _OTHER_CLOCKS = re.compile(r"PXL_|WhatsApp|signal-|Screen ?Record|video_\d{4}-", re.IGNORECASE)
 

@@ -82,8 +82,10 @@ def _look_inside(clip: Clip) -> dict[str, Any]:
 
 def _open(clip: Clip) -> None:
     settings = settings_of(clip.farm, clip.camera_id)
-    if clip.clock_reading:
-        clip.started_at = settings.instant_of(clip.clock_reading)
+    if instant := settings.instant_of(clip.clock_reading):
+        clip.started_at = instant
+    elif clip.started_at:  # the uploader's word stands
+        clip.clock_reading, clip.time_origin = "", Frame.TimeOrigin.CLIP
     clip.state = Clip.State.READY
     transaction.on_commit(lambda: delete_folder(clip.piece_key()))
     if settings.pk and settings.automatic:
