@@ -61,7 +61,7 @@ def _frames(member: Member, params: dict[str, Any]) -> QuerySet[Frame]:
 
 def _align(member: Member, batch: QuerySet[Frame], params: dict[str, Any]) -> None:
     """It reads the clips and cameras as they are now, so it can be repeated, in any order."""
-    frames = list(batch.select_for_update(no_key=True))
+    frames = list(batch.select_for_update(no_key=True).prefetch_related("label"))
     clips = (
         Clip.objects.select_related("camera__pen", "pig")
         .defer("preview")

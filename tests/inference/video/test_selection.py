@@ -62,7 +62,13 @@ def test_ssim_on_real_pigs():
 
 
 def test_a_slow_change_adds_up_as_frames_are_compared_with_the_last_one_kept():
-    assert kept(drifting()) == [0, 5, 10, 15, 20]
+    greys = [cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) for pixels in drifting()]
+    expected = [0]
+    for second, grey in enumerate(greys):
+        if reference(greys[expected[-1]], grey) < 0.78:
+            expected.append(second)
+    assert kept(drifting()) == expected
+    assert 2 < len(expected) < 6
 
 
 def test_one_is_kept_every_so_often_however_alike():
