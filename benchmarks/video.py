@@ -72,7 +72,8 @@ def _peak_kilobytes(pid: int) -> int:
 def run_paper(clip: Path, out: Path) -> tuple[float, list[int], float]:
     """Its time, the seconds whose frames it keeps, and how far our SSIM is from its own on those pairs."""
     started = time.perf_counter()
-    ffmpeg("-i", clip, "-vf", "fps=1", "-q:v", "2", out / "%05d.jpg")
+    # Uncompressed: JPEG's noise would tip frames that are close to the threshold.
+    ffmpeg("-i", clip, "-vf", "fps=1", out / "%05d.bmp")
     kept, last, pairs = [], None, []
     for second, path in enumerate(sorted(out.iterdir())):
         grey = np.asarray(Image.open(path).convert("L"))
@@ -83,7 +84,7 @@ def run_paper(clip: Path, out: Path) -> tuple[float, list[int], float]:
             kept.append(second)
             last = grey
     seconds = time.perf_counter() - started
-    return seconds, kept, max(abs(ssim(first, second) - theirs) for first, second, theirs in pairs)
+    return seconds, kept, max(abs(ssim(first, second) - float(theirs)) for first, second, theirs in pairs)
 
 
 def measure() -> list[dict[str, Any]]:

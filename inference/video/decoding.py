@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise, takewhile
 
 import av
 import numpy as np
@@ -11,10 +11,11 @@ from av.video.reformatter import VideoReformatter
 
 from inference.errors import InputError
 from inference.video.damage import Decoder
+from inference.video.key_frames import starts_afresh
 from inference.video.source import Video
 from inference.video.timeline import Timeline
 
-LOOK_AHEAD = 8  # packets
+LOOK_AHEAD = 32  # packets
 MISSING_SECONDS = 1.0  # headers round, so less than this is no sign of a cut
 
 
@@ -59,7 +60,7 @@ class Reader:
             self.seconds = seconds + max(timeline.frame_seconds, decoded.frame.duration * self._time_base)
         if not self._first:
             raise InputError(f"{self.video.name} is damaged or encrypted: none of its frames can be decoded.")
-        # Less than half a step at the end is left out, unless it is all there is or follows a pause.
+        # Less than half a step at the end is left out, unless it is all there is.
         if held and (not has_given or self._is_a_whole_step(held_at)):
             yield self._picture(held, held_at)
         lacks_seconds = self.seconds + MISSING_SECONDS < (self.video.stated_seconds or 0)
@@ -84,13 +85,12 @@ class Reader:
                 yield _Decoded(frame, None if stamp is None else stamp * self._time_base, is_damaged)
 
     def _planned(self) -> Iterator[tuple[av.Packet, bool]]:
-        """Each packet, and whether it may be its step's last. If not, it is decoded only for others' sake."""
+        """The packets to decode, and whether each may be its step's last. If not, it only serves others."""
         waiting: deque[av.Packet] = deque()
         has_begun = not self.start
         packets = self._packets()
         while True:
-            while len(waiting) <= LOOK_AHEAD and (packet := next(packets, None)) is not None:
-                waiting.append(packet)
+            waiting.extend(islice(packets, LOOK_AHEAD - len(waiting)))
             if not waiting:
                 return
             packet = waiting.popleft()
@@ -98,10 +98,22 @@ class Reader:
                 yield packet, True
                 continue
             has_begun |= packet.is_keyframe and seconds >= self.start
-            tick = self._timeline.tick(seconds)
-            later = (self._seconds_of(other) or 0 for other in waiting)
-            if has_begun:
-                yield packet, not any(at > seconds and self._timeline.tick(at) == tick for at in later)
+            if has_begun and not self._serves_nothing(packet, waiting):
+                yield packet, not any(self._gives_way(packet, other) for other in waiting)
+
+    def _gives_way(self, packet: av.Packet, other: av.Packet) -> bool:
+        """The other is shown later, in the same step."""
+        mine, theirs, tick = self._seconds_of(packet), self._seconds_of(other), self._timeline.tick
+        return mine is not None and theirs is not None and mine < theirs and tick(mine) == tick(theirs)
+
+    def _serves_nothing(self, packet: av.Packet, waiting: deque[av.Packet]) -> bool:
+        """No frame is wanted from here to a key frame that starts afresh."""
+        key = next((other for other in waiting if other.is_keyframe), None)
+        if key is None:
+            return False
+        rest = chain([packet], takewhile(lambda other: other is not key, waiting))
+        is_unwanted = all(self._gives_way(other, key) for other in rest)
+        return is_unwanted and starts_afresh(self.video.stream.codec_context, bytes(key))
 
     def _seconds_of(self, packet: av.Packet) -> float | None:
         origin = self._timeline.origin

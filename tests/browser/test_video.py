@@ -60,7 +60,9 @@ def test_from_a_recorders_file_to_cropped_and_timed_frames(api, open_page, tmp_p
     page.get_by_label("At its first picture").fill("2026-03-11T09:00:30")
     press(page, "Correct the time")
     expect(page.get_by_text("11 Mar 2026 08:59:30 CET")).to_be_visible()
-    frames = [(frame["width"], frame["taken_at"][11:19]) for frame in api.rows("frames/", camera=camera["id"])]
+    frames = [
+        (frame["width"], frame["taken_at"][11:19]) for frame in api.rows("frames/", camera=camera["id"])
+    ]
     assert frames == [(80, f"08:59:{second}") for second in (34, 33, 32, 30)]
 
 

@@ -103,7 +103,11 @@ def test_the_command_saves_the_kept_frames_and_says_what_became_of_the_rest(tmp_
 
 @pytest.mark.parametrize(
     ("option", "cause"),
-    [("--crop=1,2,3", "four whole numbers"), ("--crop=0,0,999,9", "of 160x96"), ("--ssim=2", "between 0 and 1")],
+    [
+        ("--crop=1,2,3", "four whole numbers"),
+        ("--crop=0,0,999,9", "of 160x96"),
+        ("--ssim=2", "between 0 and 1"),
+    ],
 )
 def test_the_command_refuses_bad_options_and_leaves_nothing(tmp_path, option, cause):
     with pytest.raises(InputError, match=cause):

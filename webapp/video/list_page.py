@@ -66,18 +66,18 @@ def plan(request: HttpRequest, member: Member) -> HttpResponse:
 
 @farm_button(Action.UPLOAD)
 def go_on(request: HttpRequest, member: Member) -> None:
-    """For one group of waiting videos: set their camera, or take their frames."""
+    """For one group of waiting videos: set their camera, take their frames, or both."""
     waiting = _waiting(member).get(request.POST.get("group", ""), [])
-    if "set_camera" not in request.POST:
-        for clip in waiting:
-            start_sampling(member, clip)
-        return
+    only_the_camera = "set_camera" in request.POST
     try:
-        camera = camera_field(member.farm).clean(request.POST.get("camera"))
+        camera = camera_field(member.farm, required=only_the_camera).clean(request.POST.get("camera"))
     except ValidationError:
         raise RefusedError(_("Choose a camera.")) from None
     for clip in waiting:
-        correct_clip(member, clip, camera=camera)
+        if camera:
+            correct_clip(member, clip, camera=camera)
+        if not only_the_camera:
+            start_sampling(member, clip)
 
 
 def _waiting(member: Member) -> dict[str, list[Clip]]:

@@ -126,6 +126,27 @@ def test_damage_is_marked_up_to_the_next_key_frame(tmp_path, codec):
     assert not reader.is_cut_off
 
 
+@pytest.mark.parametrize("form", ["mp4", "mpegts"])
+@pytest.mark.parametrize(
+    ("codec", "options"),
+    [
+        ("libx264", {"bf": "0"}),
+        ("libx264", {"bf": "3"}),
+        ("libx264", {"x264-params": "open-gop=1"}),
+        ("libx265", {}),
+        ("libx265", {"x265-params": "log-level=none:open-gop=0"}),
+    ],
+)
+def test_frames_that_are_skipped_change_no_pixel_of_the_others(tmp_path, form, codec, options):
+    moving = [np.roll(scene(0), shift, axis=1) for shift in range(70)]
+    path = write_video(tmp_path / "clip", moving, form=form, codec=codec, g="11", **options)
+    with av.open(str(path)) as container:
+        every = [frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)]
+    for picture, truth in zip(read(path)[0], every[4::10], strict=True):
+        assert not picture.is_damaged
+        assert np.array_equal(picture.pixels, truth)
+
+
 def test_a_phones_video_is_turned_upright(tmp_path):
     [picture], _reader = read(write_video(tmp_path / "clip", scenes(1), rotation=-90))
     assert np.abs(picture.pixels - np.rot90(scene(1), -1).astype(int)).mean() < 10

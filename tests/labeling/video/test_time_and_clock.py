@@ -114,7 +114,10 @@ def test_a_cameras_zone_and_offset_move_what_its_clock_timed(vet, camera, monkey
     save_camera_settings(vet, camera, clock_mask=[0, 0, 0.1, 0.1])
     work()
     assert times_of(named) == [("10 07:58:00", "file-name")]
-    assert [f"{photo.taken_at:%H:%M}" for photo in (fresh(photos[0]), photo_of(vet, camera))] == ["07:58", "08:00"]
+    assert [f"{photo.taken_at:%H:%M}" for photo in (fresh(photos[0]), photo_of(vet, camera))] == [
+        "07:58",
+        "08:00",
+    ]
 
 
 def test_a_clips_frames_follow_it_to_another_camera_and_sow(vet, camera):
