@@ -51,6 +51,7 @@ class FrameSerializer(ModelSerializer):
 class FrameDetailSerializer(FrameSerializer):
     camera_name = serializers.CharField(source="camera.name", allow_null=True)
     pig_name = serializers.CharField(source="pig.name", allow_null=True)
+    time_origin_name = serializers.CharField(source="get_time_origin_display")
     revision = RevisionSerializer(source="head", allow_null=True)
     prelabels = PrelabelsSerializer(allow_null=True)
     review = ReviewSerializer(allow_null=True)
@@ -66,6 +67,7 @@ class FrameDetailSerializer(FrameSerializer):
             *(
                 "camera_name",
                 "pig_name",
+                "time_origin_name",
                 "revision",
                 "prelabels",
                 "review",
