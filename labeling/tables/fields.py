@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -47,6 +47,7 @@ def words_of(text: str) -> list[str]:
     return re.findall(rf"{_CHINESE}+|(?:(?!{_CHINESE})[^\W_])+", plain.casefold())
 
 
+@lru_cache(maxsize=4096)
 def squeezed(text: str) -> str:
     return "".join(words_of(text))
 

@@ -60,8 +60,8 @@ class Importer(ABC, Generic[Entry]):
     def apply(self, reader: Reader, batch: list[Entry]) -> tuple[list[Line], Any]:
         """Import a batch, in a transaction with the farm locked. Returns what it did, and JSON for `undo`."""
 
-    def begin(self, reader: Reader, entries: list[Entry]) -> None:
-        """What must be there before the first batch. It is written together with that batch."""
+    def begin(self, reader: Reader, entries: list[Entry], writing: Writing) -> None:
+        """Write what must be there before the first batch. It may be called again."""
 
     def undo(self, receipt: Any) -> list[str]:
         """Take a batch back, the last one first. Returns a sentence for each thing that had to stay."""

@@ -1,18 +1,20 @@
 """The jobs that preview a table, import it and undo that."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import partial, wraps
 from typing import Any
 
 from django.core.files.storage import default_storage
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from inference.errors import InputError
 from labeling.accounts.models import Member
 from labeling.jobs.runner import Run
-from labeling.tables.kinds import Importer
+from labeling.tables.kinds import Importer, Writing
 from labeling.tables.memory import recall_lab, recall_same_file, worth_remembering
 from labeling.tables.models import ImportedBatch, TableImport
 from labeling.tables.reader import Mapping, Reader
@@ -21,6 +23,7 @@ from labeling.tables.summary import describe_layout, keep_report
 
 State = TableImport.State
 MOST_KEPT_SHOWN = 100
+TURN_SECONDS, GAP_SECONDS = 0.7, 0.11
 Pass = Callable[[Run, TableImport, Importer[Any]], None]
 
 
@@ -86,13 +89,14 @@ def import_table(run: Run, table_import: TableImport, importer: Importer[Any]) -
     reader = _open(run, table_import, importer)
     entries = importer.read(reader)
     written, done = table_import.batches.count(), 0
+    writing = _taking_turns(run)
+    if not written:
+        importer.begin(reader, entries, writing)
     for number, batch in enumerate(importer.batches(entries)):
         if number >= written:
             run.count(_("Importing"), done, len(entries))
-            with run.writing():
+            with writing():
                 importer.member.farm.lock()
-                if number == 0:
-                    importer.begin(reader, entries)
                 lines, receipt = importer.apply(reader, batch)
                 ImportedBatch.objects.create(
                     table_import=table_import, number=number, lines=lines, receipt=receipt
@@ -107,16 +111,33 @@ def import_table(run: Run, table_import: TableImport, importer: Importer[Any]) -
 def undo_table(run: Run, table_import: TableImport, importer: Importer[Any]) -> None:
     batches = table_import.batches.filter(receipt__isnull=False)
     ids = list(batches.order_by("-number").values_list("pk", flat=True))
+    writing = _taking_turns(run)
     run.report(_("Undoing"), 0)
     for done, batch_id in enumerate(ids):
         run.count(_("Undoing"), done, len(ids))
-        with run.writing():
+        with writing():
             importer.member.farm.lock()
             batch = batches.get(pk=batch_id)
             table_import.kept = [*table_import.kept, *importer.undo(batch.receipt)][:MOST_KEPT_SHOWN]
             table_import.save(update_fields=["kept"])
             batch.delete()
-    table_import.kept += importer.undo_rest(run.writing)
+    table_import.kept += importer.undo_rest(writing)
+
+
+def _taking_turns(run: Run) -> Writing:
+    """SQLite has no queue for its write lock: whoever waits tries every 100 ms, and needs a gap that long."""
+    since = time.monotonic()
+
+    @contextmanager
+    def writing() -> Iterator[None]:
+        nonlocal since
+        if connection.vendor == "sqlite" and time.monotonic() - since > TURN_SECONDS:
+            time.sleep(GAP_SECONDS)
+            since = time.monotonic()
+        with run.writing():
+            yield
+
+    return writing
 
 
 def _open(run: Run, table_import: TableImport, importer: Importer[Any]) -> Reader:

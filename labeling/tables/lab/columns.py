@@ -107,7 +107,7 @@ FIELDS = [
         _("Date of the draw"),
         "采样日期|采血日期|采集日期|取样日期|entnahmedatum|probendatum|entnahme|afnamedatum|fecha de muestreo"
         "|date de prelevement|drawdate|sampledate|collectiondate|sampling day|日期时间|日期|datum"
-        "|datum uhrzeit|dato|fecha|data|when",
+        "|datum uhrzeit|dato|fecha|data|when|blood draw",
         recognises=partial(_of_the_draw, False),
     ),
     Field(

@@ -26,6 +26,7 @@ from labeling.tables.lab.replicates import Well
 from labeling.tables.lab.wells import WellReader
 from labeling.tables.reader import Reader
 from labeling.tables.report import Line, Verdict
+from labeling.tables.times import Moment
 
 VERDICTS = {Outcome.ADDED: Verdict.ADD, Outcome.CHANGED: Verdict.CHANGE, Outcome.UNCHANGED: Verdict.SAME}
 
@@ -80,13 +81,17 @@ class ResultImporter(Importer[Well]):
             options = {"import": _("The unit is right"), "leave-out": _("Leave such values out")}
             reader.ask("unusual", question, options, remember=False)
 
-    def begin(self, reader: Reader, entries: list[Well]) -> None:
-        if reader.mapping.answers.get("strangers") == "add":
-            _known, strangers, _refusals = self._identify(reader, entries, keep_strangers=True)
+    def begin(self, reader: Reader, entries: list[Well], writing: Writing) -> None:
+        if reader.mapping.answers.get("strangers") != "add":
+            return
+        sightings: dict[tuple[str, Moment], None] = {}
+        for batch in self.batches(entries):
+            _known, strangers, _refusals = self._identify(reader, batch, keep_strangers=True)
             steps = self._plan([], _confirmed(strangers) if _is_confirmed(reader) else strangers)
-            sightings = dict.fromkeys((well.tag, well.drawn) for well, step in steps if step.writes)
+            sightings |= {(well.tag, well.drawn): None for well, step in steps if step.writes}
+        with writing():
             add_provisional_pigs(self.member, sightings, table_import=self.table_import)
-            self._wearers = None
+        self._wearers = None
 
     def apply(self, reader: Reader, batch: list[Well]) -> tuple[list[Line], None]:
         known, _strangers, refusals = self._identify(reader, batch)

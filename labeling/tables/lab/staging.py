@@ -74,8 +74,8 @@ class FileStaging:
 
     def _read(self, data: bytes, zone: tzinfo) -> tuple[Reader, HerResults]:
         reader = Reader(data, FIELDS, zone, self.mapping)
-        for name in self.mapping.columns.keys() - reader.columns.keys():
-            raise InputError(_("The file has no column called “%s”.") % name)
+        if missing := self.mapping.columns.keys() - reader.columns.keys():
+            raise InputError(_("The file has no column called “%s”.") % min(missing))
         # She may be asked for by her electronic tag, where the file has that beside her number.
         found, suggested = self._pig_columns(reader), reader.columns_of("pig")
         if found and set(found).isdisjoint(suggested) and "pig" not in self.mapping.columns.values():

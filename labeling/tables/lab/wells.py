@@ -142,7 +142,9 @@ class WellReader:
 
     def _unit(self, row: Row, column: ValueColumn, hormone: str, text: str) -> str:
         in_header = unit_in(column.name) or unit_in(self.reader.text(row, self._hormone_key))
-        if not is_nothing(in_cell := row.under(column.beside["unit"])):
+        in_cell = row.under(column.beside["unit"])
+        # A column called "Unit" can also be the part of the farm.
+        if not is_nothing(in_cell) and (not in_header or "/" in in_cell or unit_named(in_cell)):
             if in_header and unit_named(in_cell) != in_header:
                 message = _("The header says %(header)s, but the row says %(row)s.")
                 raise CellError(message % {"header": in_header, "row": in_cell[:40]})

@@ -42,6 +42,7 @@ SAME = {
     "title, gaps and footer": f"Lab report, week 11\nSow:,all\n\n{HEADER}{A1},,,\n{A2}"
     "Total,,35.5,22\nSigned: J, K",
     "trailing separators": HEADER + (A1 + A2).replace("\n", ",\n"),
+    "the farm's unit": HEADER.replace("\n", ",Unit\n") + (A1 + A2).replace("\n", ",Barn 2\n"),
     "header again": HEADER + A1 + HEADER + A2,
     "header again in other units": f"{HEADER}{A1}Sow,Date,P4 (pg/mL),E2 (pg/mL)\nA2,2026-03-14 20:30,22125,4",
     "units under the header": "Sow,Date,E2,P4\n,yyyy-mm-dd,pg/mL,ng/mL\n" + A1 + A2,
