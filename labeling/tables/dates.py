@@ -58,7 +58,7 @@ def read_spelling(text: str) -> Spelling | None:
     found = _CLOCK.search(text)
     if found and found.start():
         clock = _clock(found)
-        return clock and _read_day(text[: found.start()], clock)
+        return _read_day(text[: found.start()], clock) if clock else None
     return _read_day(text, None)
 
 
@@ -122,7 +122,7 @@ def _read_day(text: str, clock: Clock | None) -> Spelling | None:
     else:
         days = {order: day for order, day in readings.items() if day}
         return Spelling(days, clock, is_plain=False, is_dotted=text.count(".") > 1) if days else None
-    return plain and Spelling(dict.fromkeys(ORDERS, plain), clock)
+    return Spelling(dict.fromkeys(ORDERS, plain), clock) if plain else None
 
 
 def _day(year: str, month: str, day: str) -> date | None:

@@ -124,7 +124,8 @@ def _names(sheet: Sheet, top: int) -> tuple[list[str], int]:
         _UNDER_A_NAME.fullmatch(more) for _name, more in pairs if more
     ):
         return upper, 1
-    names, spanning = [], ""
+    names: list[str] = []
+    spanning = ""
     for name, more in pairs:
         spanning = name or spanning
         is_row_title = not names and more.lower().startswith(("unit", "单位"))

@@ -98,8 +98,8 @@ class WellReader:
         assay = (
             self._one_assay if self._hormone_key == "assay" else reader.text(row, "assay") or self._one_assay
         )
-        details = assay, reader.text(row, "method"), _specimen(reader.text(row, "specimen"))
-        return [Well(row, tag, drawn, *details, *value) for value in values]
+        method, specimen = reader.text(row, "method"), _specimen(reader.text(row, "specimen"))
+        return [Well(row, tag, drawn, assay, method, specimen, *value) for value in values]
 
     def _value(self, row: Row, column: ValueColumn, hormone: str) -> _Value | None:
         text = row.under(column.name)
