@@ -17,7 +17,8 @@ from labeling.tables.times import Times
 _KINDS = {
     EventKind.WEANING: "weaning|wean|weaned|断奶|absetzen|destete",
     EventKind.BOAR_CONTACT: "boar contact|boar exposure|诱情|公猪诱情|公猪接触|eberkontakt",
-    EventKind.BACK_PRESSURE: "back pressure|back pressure test|bpt|heat check|heat detection|查情|压背|压背试验",
+    EventKind.BACK_PRESSURE: "back pressure|back pressure test|bpt|heat check|heat detection"
+    "|查情|压背|压背试验",
     EventKind.INSEMINATION: "insemination|inseminated|ai|service|served|mating|mated|bred|breeding"
     "|配种|输精|人工授精|besamung|belegung|cubricion",
     EventKind.PREGNANCY_CHECK: "pregnancy check|preg check|pregnancy test|preg test|pd|scan|ultrasound"

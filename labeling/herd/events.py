@@ -14,7 +14,6 @@ from labeling import events as hints
 from labeling.accounts.models import Farm, Member
 from labeling.accounts.roles import Action
 from labeling.errors import RefusedError
-from labeling.herd.locks import gone
 from labeling.herd.models import HerdEvent, Pig, Placement
 from labeling.herd.periods import Span, When, check_past, in_words, local_day, moment_of
 from labeling.herd.removal import apply_removals, lift_removal, periods_by_pig, removal_boundary
@@ -59,7 +58,7 @@ class Diary:
     def add(self, entry: Entry) -> tuple[HerdEvent, bool]:
         """The event, unsaved unless it is on record already, and whether it is new."""
         if entry.pig_id not in self._pigs:
-            raise gone()
+            raise RefusedError(_("There is no pig with the id %d on this farm.") % entry.pig_id, "pig")
         event = self._as_event(entry, self._pigs[entry.pig_id])
         if known := self._events[entry.pig_id].get(_key(event)):
             if known.until != event.until:
@@ -124,6 +123,11 @@ def store_events(member: Member, new: list[HerdEvent], table_import: TableImport
     with renaming_frames(member, Placement.objects.filter(pig__in=removed)):
         apply_removals(member.farm, removed)
     _finish(member, "events.entered", new)
+
+
+def withdraw_event(member: Member, event: HerdEvent) -> None:
+    member.require(Action.EDIT_HERD, event)
+    withdraw_events(member, HerdEvent.objects.filter(pk=event.pk))
 
 
 @transaction.atomic

@@ -15,11 +15,7 @@ Row = TypeVar("Row", bound=models.Model)
 def current(row: Row) -> Row:
     if found := type(row)._default_manager.filter(pk=row.pk).first():
         return found
-    raise gone()
-
-
-def gone() -> ConflictError:
-    return ConflictError(_("That record has been merged or deleted meanwhile. Open the page again."))
+    raise ConflictError(_("That record has been merged or deleted meanwhile. Open the page again."))
 
 
 def lock_pig(member: Member, pig: Pig) -> Pig:

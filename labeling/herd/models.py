@@ -74,6 +74,10 @@ class Pig(FarmOwned):
         return next((tag.value for tag in worn if tag.kind == Identifier.Kind.RFID), "")
 
     @property
+    def wears_name(self) -> bool:
+        return any(tag.until is None and tag.value == self.name for tag in self.identifiers.all())
+
+    @property
     def placement(self) -> "Placement | None":
         return next((placement for placement in self.placements.all() if placement.until is None), None)
 

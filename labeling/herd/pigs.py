@@ -34,6 +34,10 @@ def find_pigs(farm: Farm, search: str = "") -> QuerySet[Pig]:
     return pigs
 
 
+def in_pen(pigs: QuerySet[Pig], pen_id: int) -> QuerySet[Pig]:
+    return pigs.filter(pk__in=Placement.objects.filter(pen=pen_id, until=None).values("pig"))
+
+
 def pig_wearing(farm: Farm, tag: str) -> Pig:
     """By a number that she wears now."""
     keys = (Q(kind=kind, value__iexact=value) for kind, value in keys_of(tag))

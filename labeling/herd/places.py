@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from typing import Any, TypedDict
 
 from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Length
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -17,7 +19,7 @@ from labeling.errors import RefusedError, refusing_duplicates
 from labeling.footage.models import Frame
 from labeling.herd import stays
 from labeling.herd.locks import current
-from labeling.herd.models import Camera, CameraView, Pen
+from labeling.herd.models import Camera, CameraView, Pen, Placement
 from labeling.herd.periods import ALWAYS_BEFORE, Boundary, When
 from labeling.herd.renaming import renaming_frames
 from labeling.herd.stalls import framing_of
@@ -29,6 +31,12 @@ MAX_REGIONS = 50
 class Region(TypedDict):
     stall: str
     box: list[float]
+
+
+def standing_in(pen: Pen) -> QuerySet[Placement]:
+    """Stall by stall, with 9 before 10."""
+    present = pen.placements.filter(until=None).select_related("pig")
+    return present.order_by(Length("stall"), "stall", Length("pig__name"), "pig__name", "pk")
 
 
 @transaction.atomic

@@ -1,16 +1,20 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
-from rest_framework import mixins, serializers
+from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from labeling.herd.models import Camera, Pen, Pig
-from labeling.herd.pigs import PIG_FIELDS, find_pigs, save_pig
+from labeling.herd.pigs import PIG_FIELDS, find_pigs, in_pen, save_pig
 from labeling.herd.places import save_camera, save_pen
-from webapp.rest.fields import FarmRow, ModelSerializer
+from labeling.herd.wearers import Wearers
+from webapp.herd.serializers import CameraSerializer, PenSerializer, PigSerializer, WearingSerializer
+from webapp.rest.filters import IdFilter
 from webapp.rest.protocol import ByName
 from webapp.rest.views import FarmViewSet
 from webapp.review.serializers import HormonesSerializer, TimelineSerializer
@@ -29,12 +33,6 @@ class HerdViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSet)
         return self.answer(self.save(self.member, row, **self.changed(row, self.editable)))
 
 
-class PenSerializer(ModelSerializer):
-    class Meta:
-        model = Pen
-        fields = ["id", "name"]
-
-
 class PenViewSet(HerdViewSet):
     """The farm's pens."""
 
@@ -42,12 +40,6 @@ class PenViewSet(HerdViewSet):
     serializer_class = PenSerializer
     editable = ["name"]
     save = staticmethod(save_pen)
-
-
-class CameraSerializer(ModelSerializer):
-    class Meta:
-        model = Camera
-        fields = ["id", "name", "pen"]
 
 
 class CameraViewSet(HerdViewSet):
@@ -59,14 +51,10 @@ class CameraViewSet(HerdViewSet):
     save = staticmethod(save_camera)
 
 
-class PigSerializer(ModelSerializer):
-    rfid = serializers.CharField(max_length=40, required=False, allow_blank=True)
-    pen = FarmRow(queryset=Pen.objects.all(), required=False, allow_null=True)
-    stall = serializers.CharField(max_length=20, required=False, allow_blank=True)
-
-    class Meta:
-        model = Pig
-        fields = ["id", *PIG_FIELDS]
+class PigFilter(filters.FilterSet):
+    pen = IdFilter(method=lambda pigs, _name, pen: in_pen(pigs, pen), help_text="Where she is now.")
+    provisional = filters.BooleanFilter()
+    removed = filters.BooleanFilter("removed_at", "isnull", exclude=True)
 
 
 @extend_schema_view(
@@ -75,17 +63,38 @@ class PigSerializer(ModelSerializer):
     )
 )
 class PigViewSet(HerdViewSet):
-    """The farm's pigs. `name` is the number on her ear tag."""
+    """The farm's pigs. `name` is the number on her ear tag. A merged pig's id stands for the pig that was kept."""
 
     queryset = Pig.objects.all()
     serializer_class = PigSerializer
+    filterset_class = PigFilter
     editable = PIG_FIELDS
     save = staticmethod(save_pig)
 
     def get_queryset(self) -> QuerySet[Pig]:
         if self.action == "list" and hasattr(self, "member"):
             return find_pigs(self.member.farm, self.request.query_params.get("search", ""))
-        return super().get_queryset().select_related("farm")
+        return super().get_queryset()
+
+    def get_object(self) -> Pig:
+        pig = get_object_or_404(Pig.with_merged, farm=self.member.farm, pk=self.kwargs["pk"])
+        pig = pig.merged_into or pig
+        pig.farm = self.member.farm
+        return pig
+
+    def retrieve(self, request: Request, *_args: Any, **path: Any) -> Response:
+        pig = self.get_object()
+        merged = {} if pig.pk == path["pk"] else {"id": path["pk"], "merged_into": pig.pk}
+        return Response({**self.get_serializer(pig).data, **merged})
+
+    @extend_schema(parameters=[WearingSerializer])
+    @action(detail=False, filterset_class=None, pagination_class=None)
+    def wearing(self, request: Request, **_path: Any) -> Response:
+        """The pig that wore a number at a time."""
+        asked = WearingSerializer(data=request.query_params)
+        asked.is_valid(raise_exception=True)
+        tag, at = asked.validated_data["tag"], asked.validated_data.get("at")
+        return self.answer(Pig(pk=Wearers(self.member.farm).pig_id(tag, at)))
 
     @action(detail=True, serializer_class=HormonesSerializer)
     def hormones(self, request: Request, **_path: Any) -> Response:

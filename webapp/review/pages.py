@@ -1,29 +1,38 @@
+from django.core.paginator import Paginator
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
+from django.shortcuts import get_object_or_404, redirect, render
 
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
-from labeling.herd.pigs import find_pigs
-from labeling.review.timeline import frames_of, results_of
-from labeling.vocabulary import CLASSES
+from labeling.herd.events import standing_events
+from labeling.herd.models import Pig
+from labeling.herd.stays import in_order
+from labeling.hormones.services import standing_results
+from labeling.review.timeline import frames_of
 from webapp.access import farm_page
-from webapp.annotations.serializers import ClassSerializer
-from webapp.paging import page_of
+from webapp.hormones.listing import draws_page
+from webapp.review.charts import timeline_context
 
-LATEST_FRAMES = 12
+LATEST = 12
 
 
 @farm_page(Action.VIEW)
 def pig(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    pig = get_object_or_404(find_pigs(member.farm), pk=pk)
+    pig = get_object_or_404(Pig.with_merged, farm=member.farm, pk=pk)
+    if pig.merged_into_id:
+        return redirect("pig", member.farm_id, pig.merged_into_id)
     pig.farm = member.farm
+    prefetch_related_objects([pig], "identifiers", "placements__pen")
+    events = standing_events(member.farm).filter(pig=pig).order_by("-at", "-pk")
+    merges = pig.merges.filter(undone_at=None).select_related("merged", "merged_by").defer("moved", "changes")
     context = {
         "pig": pig,
-        "page": page_of(request, results_of(pig).reverse().select_related("entered_by"), size=12),
-        "frames": frames_of(pig).order_by("-pk")[:LATEST_FRAMES],
-        "timeline_url": reverse("api:pig-timeline", args=[member.farm_id, pk]),
-        "pages": reverse("home", args=[member.farm_id]),
-        "classes": ClassSerializer(CLASSES.values(), many=True).data,
+        "page": draws_page(request, member, standing_results(member.farm).filter(pig=pig), size=LATEST),
+        "events": Paginator(events, LATEST).get_page(request.GET.get("events")),
+        "tags": sorted(in_order(pig.identifiers.all())[::-1], key=lambda tag: tag.until is not None),
+        "placements": in_order(pig.placements.all())[::-1],
+        "merges": merges.order_by("-pk"),
+        "frames": frames_of(pig).order_by("-pk")[:LATEST],
     }
-    return render(request, "review/pig.html", context)
+    return render(request, "review/pig.html", context | timeline_context(pig))
