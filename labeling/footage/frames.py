@@ -14,11 +14,12 @@ from labeling.accounts.roles import Action
 from labeling.annotations.index import index_frames
 from labeling.errors import RefusedError
 from labeling.footage.models import Frame
+from labeling.herd.locks import current
 from labeling.herd.models import Camera, Pig
-from labeling.herd.stalls import surviving_ids
 from labeling.history.models import HistoryEntry
 from labeling.history.services import apply_changes
 from labeling.times import check_year
+from labeling.video.cameras import settings_of
 from labeling.vocabulary import Task
 
 
@@ -58,10 +59,11 @@ def correct_frame(
     if pig is not ...:
         member.require(Action.LABEL, pig)
         check_subject(frame.task, pig, None)
-        values["pig"] = pig and Pig.objects.get(pk=surviving_ids([pig.pk])[pig.pk])
+        values["pig"] = pig and current(pig)
     if camera is not ... and camera != frame.camera:
         member.require(Action.LABEL, camera)
         values |= {"camera": camera, "pen": camera and camera.pen}
+        values |= settings_of(member.farm, camera).details_of(frame)
     if taken_at is not ... and taken_at != frame.taken_at:
         check_subject(frame.task, None, taken_at)
         values |= {"taken_at": taken_at, "time_origin": Frame.TimeOrigin.USER if taken_at else ""}

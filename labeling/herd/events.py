@@ -52,10 +52,14 @@ class Diary:
         self._pigs = Pig.objects.filter(farm=farm).in_bulk(pig_ids)
         self._events = defaultdict[int, dict[tuple[object, ...], HerdEvent]](dict)
         self._removals: dict[int, HerdEvent] = {}
-        for event in standing_events(farm).filter(pig__in=self._pigs):
-            self._note(event)
+        self._withdrawn = set()
+        for event in HerdEvent.objects.filter(pig__in=self._pigs):
+            if event.withdrawn_at:
+                self._withdrawn.add((event.pig_id, _key(event)))
+            else:
+                self._note(event)
 
-    def add(self, entry: Entry) -> tuple[HerdEvent, bool]:
+    def add(self, entry: Entry, *, may_revive: bool = True) -> tuple[HerdEvent, bool]:
         """The event, unsaved unless it is on record already, and whether it is new."""
         if entry.pig_id not in self._pigs:
             raise RefusedError(_("There is no pig with the id %d on this farm.") % entry.pig_id, "pig")
@@ -65,6 +69,8 @@ class Diary:
                 message = _("%s has this course on record with another last dose. Withdraw that first.")
                 raise RefusedError(message % event.pig.name, "until")
             return known, False
+        if not may_revive and (entry.pig_id, _key(event)) in self._withdrawn:
+            raise RefusedError(_("This event was withdrawn before, so it is not brought back."))
         if removal := self._removals.get(entry.pig_id):
             check_removal(event.pig, removal, [event], self._farm)
         elif event.kind == EventKind.REMOVAL:
@@ -79,7 +85,7 @@ class Diary:
             self._removals[event.pig_id] = event
 
     def _as_event(self, entry: Entry, pig: Pig) -> HerdEvent:
-        _check_entry(entry, self._farm)
+        check_entry(entry, self._farm)
         if pig.sex != Pig.Sex.FEMALE and entry.kind not in FOR_ANY_SEX:
             raise RefusedError(_("%s is not a sow or gilt.") % pig.name, "pig")
         if pig.birth_date and local_day(entry.at, self._zone) < pig.birth_date:
@@ -158,7 +164,7 @@ def check_removal(pig: Pig, removal: HerdEvent, others: Collection[HerdEvent], f
             raise RefusedError(message % {"pig": pig.name, "kind": event.get_kind_display(), **days}, "at")
 
 
-def _check_entry(entry: Entry, farm: Farm) -> None:
+def check_entry(entry: Entry, farm: Farm) -> None:
     if entry.kind not in EventKind.values:
         raise RefusedError(_("“%s” is not a kind of event.") % entry.kind, "kind")
     check_past(entry.at, farm.zone, "at")

@@ -1,6 +1,6 @@
 """Making one pig of two records, and parting them again."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,14 +15,13 @@ from labeling.accounts.roles import Action
 from labeling.annotations.index import index_frames
 from labeling.annotations.models import LabelledObject, PredictedObject
 from labeling.errors import ConflictError, RefusedError
-from labeling.footage.models import Frame
 from labeling.herd.events import check_removal, standing_events
 from labeling.herd.identifiers import refresh_name
 from labeling.herd.locks import current, lock_pig
 from labeling.herd.models import HerdEvent, Pig, PigMerge, Placement
 from labeling.herd.provisional import relations_to_pig
 from labeling.herd.removal import apply_removals, lift_removal
-from labeling.herd.renaming import BATCH_SIZE, locked_frames, renaming_frames
+from labeling.herd.renaming import frames_showing, in_batches, locked_frames, renaming_frames
 from labeling.herd.snapshots import Snapshot, restored, snapshot
 from labeling.herd.stays import interleaved
 from labeling.history.services import record
@@ -101,16 +100,14 @@ def _check(member: Member, merged: Pig, kept: Pig) -> None:
 def _rearranging(member: Member, merged: Pig, kept: Pig) -> Iterator[QuerySet[Placement]]:
     """Lifts their removals meanwhile, and afterwards works out again what follows from their records."""
     both = [merged.pk, kept.pk]
-    frame_ids = set(Frame.objects.filter(pig__in=both).values_list("pk", flat=True))
-    for model in (LabelledObject, PredictedObject):
-        frame_ids.update(model.objects.filter(pig__in=both).values_list("frame", flat=True))
+    frame_ids = frames_showing(both)
     placements = Placement.objects.filter(pig__in=both).order_by("pk")
     with renaming_frames(member, placements):
         lift_removal(merged)
         lift_removal(kept)
         yield placements
         apply_removals(member.farm, both)
-        for batch in _batches(frame_ids):
+        for batch in in_batches(frame_ids):
             index_frames(locked_frames(batch))
     restage_pigs(both)
     for topic in ("herd", "results", "frames"):
@@ -133,9 +130,9 @@ def _move_back(relation: ManyToOneRel, keys: Collection[int], merged: Pig, kept:
     """With the rows that point at them, as a correction does at the result that it replaces."""
     model, rows = relation.field.model, _rows(relation, kept)
     links = [field.name for field in model._meta.fields if field.related_model is model]
-    for batch in _batches(keys):
+    for batch in in_batches(keys):
         rows.filter(pk__in=batch).update(**{relation.field.name: merged})
-    for batch in _batches(keys):
+    for batch in in_batches(keys):
         for link in links:
             if followers := list(rows.filter(**{f"{link}__in": batch}).values_list("pk", flat=True)):
                 _move_back(relation, followers, merged, kept)
@@ -180,8 +177,3 @@ def _replace(placements: QuerySet[Placement], new: list[Placement]) -> None:
     """Under the same keys. Row by row, a pig could be in two places for a moment."""
     placements.delete()
     Placement.objects.bulk_create(new)
-
-
-def _batches(keys: Iterable[int]) -> Iterator[list[int]]:
-    ordered = sorted(keys)
-    return (ordered[start : start + BATCH_SIZE] for start in range(0, len(ordered), BATCH_SIZE))

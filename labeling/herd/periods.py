@@ -1,6 +1,6 @@
 """Moments, days and the periods of dated records. A period includes its start and not its end."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -62,7 +62,7 @@ def local_day(when: When, zone: ZoneInfo) -> date:
     return when.astimezone(zone).date() if isinstance(when, datetime) else when
 
 
-def moment_of(when: When, zone: ZoneInfo) -> datetime:
+def moment_of(when: When, zone: tzinfo) -> datetime:
     """Noon stands for a day."""
     return (when if isinstance(when, datetime) else datetime.combine(when, time(12), zone)).astimezone(UTC)
 

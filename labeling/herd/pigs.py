@@ -1,4 +1,5 @@
 from datetime import date
+from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -73,7 +74,7 @@ def save_pig(
     A new tag or place counts from `since`, else from now; a new pig's, from as far back as they were free.
     """
     member.require(Action.EDIT_HERD, pig, pen)
-    check_details(member.farm, birth_date, parity)
+    check_details(member.farm.zone, birth_date, parity)
     start = Boundary.at(since or (pig and timezone.now()), member.farm.zone, "since")
     if pig:
         pig = lock_pig(member, pig)
@@ -101,9 +102,9 @@ def save_pig(
     return pig
 
 
-def check_details(farm: Farm, birth_date: date | None, parity: int | None) -> None:
+def check_details(zone: ZoneInfo, birth_date: date | None, parity: int | None) -> None:
     check_year(birth_date, "birth_date")
-    if birth_date and birth_date > timezone.localdate(timezone=farm.zone):
+    if birth_date and birth_date > timezone.localdate(timezone=zone):
         raise RefusedError(_("The birth date is in the future."), "birth_date")
     if parity and parity > MAX_PARITY:
         raise RefusedError(_("A parity cannot be above %d.") % MAX_PARITY, "parity")

@@ -21,7 +21,7 @@ def last_end(pig: Pig) -> Boundary:
     """Where her present tags and place end."""
     if pig.removed_at is None:
         return Boundary()
-    return Boundary(pig.removed_at, not removals().filter(pig=pig, time_known=True).exists())
+    return Boundary(pig.removed_at, not removals().filter(pig=pig.pk or 0, time_known=True).exists())
 
 
 def check_before_removal(pig: Pig, boundary: Boundary, field: str) -> None:
@@ -52,19 +52,28 @@ def removal_boundary(removal: HerdEvent, periods: Collection[Period], zone: Zone
     return Boundary(moment, not removal.time_known)
 
 
+def end_periods(removal: HerdEvent, periods: Collection[Period], zone: ZoneInfo) -> list[Period]:
+    """Note the removal on its pig and end her present tags and place, unsaved. Returns those."""
+    end = removal_boundary(removal, periods, zone)
+    removal.pig.removed_at = end.moment
+    ended = [
+        period for period in periods if _is_open(period) and end.moment and end.moment <= period.span.end
+    ]
+    for period in ended:
+        period.end = end
+        if isinstance(period, Identifier):
+            period.reason = Identifier.Reason.REMOVAL
+    return ended
+
+
 def apply_removals(farm: Farm, pig_ids: Collection[int]) -> None:
     """End the place and free the numbers of those that have a removal on record."""
     pending = list(removals().filter(pig__in=pig_ids, pig__removed_at=None).select_related("pig"))
     periods = periods_by_pig([removal.pig_id for removal in pending])
     for removal in pending:
-        end = removal_boundary(removal, periods[removal.pig_id], farm.zone)
-        Pig.objects.filter(pk=removal.pig_id).update(removed_at=end.moment)
-        for period in periods[removal.pig_id]:
-            if _is_open(period) and end.moment and end.moment <= period.span.end:
-                period.end = end
-                if isinstance(period, Identifier):
-                    period.reason = Identifier.Reason.REMOVAL
-                period.save()
+        for period in end_periods(removal, periods[removal.pig_id], farm.zone):
+            period.save()
+        removal.pig.save(update_fields=["removed_at"])
 
 
 def lift_removal(pig: Pig) -> None:

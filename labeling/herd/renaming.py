@@ -1,7 +1,7 @@
 """Naming frames again after a change to who stood where, or to what a camera showed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from labeling import events
 from labeling.accounts.models import Member
 from labeling.annotations.index import index_frames
-from labeling.annotations.models import LabelledObject
+from labeling.annotations.models import LabelledObject, PredictedObject
 from labeling.footage.models import Frame
 from labeling.herd.models import CameraView, Placement, Stay
 from labeling.herd.periods import Span
@@ -68,6 +68,18 @@ def rename_frames(frame_ids: list[int]) -> None:
         state=Frame.State.LABELLED, review=None
     )
     events.publish(frames[0].farm_id, "frames")
+
+
+def frames_showing(pig_ids: Collection[int]) -> set[int]:
+    frame_ids = set(Frame.objects.filter(pig__in=pig_ids).values_list("pk", flat=True))
+    for model in (LabelledObject, PredictedObject):
+        frame_ids.update(model.objects.filter(pig__in=pig_ids).values_list("frame", flat=True))
+    return frame_ids
+
+
+def in_batches(keys: Iterable[int]) -> Iterator[list[int]]:
+    ordered = sorted(keys)
+    return (ordered[start : start + BATCH_SIZE] for start in range(0, len(ordered), BATCH_SIZE))
 
 
 def locked_frames(frame_ids: Iterable[int]) -> list[Frame]:

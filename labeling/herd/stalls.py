@@ -63,9 +63,8 @@ def sow_at(shown: list[Shown], box: Box) -> int | None:
 
 def surviving_ids(pig_ids: Iterable[int | None]) -> dict[int | None, int]:
     """Each pig's key, or the key of the pig that she has been merged into."""
-    keys = {key for key in pig_ids if key}
-    merged = dict(Pig.with_merged.filter(pk__in=keys).values_list("pk", "merged_into"))
-    return {key: merged.get(key) or key for key in keys}
+    pigs = Pig.with_merged.filter(pk__in={key for key in pig_ids if key})
+    return {key: merged_into or key for key, merged_into in pigs.values_list("pk", "merged_into")}
 
 
 def _is_left_to_stalls(frame: Frame) -> bool:

@@ -1,9 +1,10 @@
 """The words that farms use in their tables, and asking about those that are not known."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from labeling.tables.fields import squeezed
 from labeling.tables.layout import Row
@@ -31,3 +32,16 @@ def ask_meaning(
     if answer is None or answer == LEAVE_OUT:
         raise CellError(_("“%(text)s” has not been given a meaning.") % details, key)
     return answer
+
+
+def ask_about_strangers(reader: Reader, tags: Sequence[str]) -> bool:
+    """Whether to add provisional pigs for these tags."""
+    question = ngettext(
+        "%(count)d tag belongs to no pig on record at the time: %(tags)s.",
+        "%(count)d tags belong to no pig on record at the time: %(tags)s.",
+        len(tags),
+    )
+    shown = ", ".join(tag[:40] for tag in tags[:5]) + (", …" if tags[5:] else "")
+    options = {LEAVE_OUT: _("Leave their rows out"), "add": _("Add them as provisional pigs")}
+    text = question % {"count": len(tags), "tags": shown}
+    return reader.ask("strangers", text, options, default=LEAVE_OUT, remember=False) == "add"

@@ -52,7 +52,9 @@ class CameraViewSet(HerdViewSet):
 
 
 class PigFilter(filters.FilterSet):
-    pen = IdFilter(method=lambda pigs, _name, pen: in_pen(pigs, pen), help_text="Where she is now.")
+    pen = IdFilter(
+        "placements__pen", method=lambda pigs, _name, pen: in_pen(pigs, pen), help_text="Where she is now."
+    )
     provisional = filters.BooleanFilter()
     removed = filters.BooleanFilter("removed_at", "isnull", exclude=True)
 
@@ -63,7 +65,7 @@ class PigFilter(filters.FilterSet):
     )
 )
 class PigViewSet(HerdViewSet):
-    """The farm's pigs. `name` is the number on her ear tag. A merged pig's id stands for the pig that was kept."""
+    """The farm's pigs. `name` is her ear tag's number. A merged pig's id stands for the one kept."""
 
     queryset = Pig.objects.all()
     serializer_class = PigSerializer

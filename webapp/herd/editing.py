@@ -23,7 +23,7 @@ def form_page(
     back: str,
     **context: Any,
 ) -> HttpResponse:
-    """`save` is given the form's values. With `delete_url` and `delete_question`, the record can be deleted."""
+    """`save` is given the form's values. With `delete_url` and `delete_question`, it can be deleted."""
     if form.is_valid():
         with refusals_shown_on(form):
             save(**form.cleaned_data)

@@ -42,7 +42,7 @@ class ByPig(filters.FilterSet):
 
 
 class IdentifierViewSet(PeriodViewSet):
-    """Ear tags, electronic tags and notches. A lost tag is given an `until` and a `reason`, and not deleted."""
+    """Tags and notches. A lost tag gets an `until` and a `reason`; it is not deleted."""
 
     queryset = Identifier.objects.all()
     serializer_class = serializers.IdentifierSerializer

@@ -23,14 +23,14 @@ def pig(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     if pig.merged_into_id:
         return redirect("pig", member.farm_id, pig.merged_into_id)
     pig.farm = member.farm
-    prefetch_related_objects([pig], "identifiers", "placements__pen")
+    prefetch_related_objects([pig], "placements__pen")
     events = standing_events(member.farm).filter(pig=pig).order_by("-at", "-pk")
     merges = pig.merges.filter(undone_at=None).select_related("merged", "merged_by").defer("moved", "changes")
     context = {
         "pig": pig,
         "page": draws_page(request, member, standing_results(member.farm).filter(pig=pig), size=LATEST),
         "events": Paginator(events, LATEST).get_page(request.GET.get("events")),
-        "tags": sorted(in_order(pig.identifiers.all())[::-1], key=lambda tag: tag.until is not None),
+        "tags": sorted(pig.identifiers.order_by("pk"), key=lambda tag: tag.span.end, reverse=True),
         "placements": in_order(pig.placements.all())[::-1],
         "merges": merges.order_by("-pk"),
         "frames": frames_of(pig).order_by("-pk")[:LATEST],
