@@ -191,7 +191,9 @@ def check_entry(entry: Entry, farm: Farm) -> None:
 
 
 def _key(event: HerdEvent) -> tuple[object, ...]:
-    """Two drugs given together differ only in their notes."""
+    """Two drugs given together differ only in their notes. A removal is the same whatever its cause."""
+    if event.kind == EventKind.REMOVAL:
+        return event.kind, event.at
     return event.kind, event.at, event.finding, event.note if event.kind == EventKind.TREATMENT else ""
 
 

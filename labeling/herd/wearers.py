@@ -1,6 +1,7 @@
 """Which pig wore a number at a time."""
 
 from collections import defaultdict
+from datetime import MAXYEAR
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from labeling.accounts.models import Farm
 from labeling.errors import RefusedError
 from labeling.herd.models import Identifier
 from labeling.herd.numbers import Key, MangledTagError, key_of, keys_of, refuse_mangled, tidy
-from labeling.herd.periods import Boundary, Span, When, local_day, possible_span
+from labeling.herd.periods import Boundary, Span, When, check_past, local_day, possible_span
+from labeling.times import EARLIEST_YEAR
 
 
 class UnknownTagError(RefusedError):
@@ -45,6 +47,8 @@ class Wearers:
     def pig_id(self, text: str, when: When | None = None) -> int:
         """By ear tag, electronic tag or notch; at a moment, on a day at the farm, or now."""
         when = when or timezone.now()
+        if not EARLIEST_YEAR <= when.year < MAXYEAR:
+            check_past(when, self._zone, "at")
         span = Span.of(when, self._zone)
         pigs = {worn.pig_id for worn in self._history(text) if worn.span.overlaps(span)}
         if len(pigs) == 1:

@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import groupby
 
 from django.utils.translation import gettext as _
@@ -23,7 +24,7 @@ from labeling.herd.numbers import MAX_LENGTH, keys_of
 from labeling.herd.periods import in_words, local_day
 from labeling.herd.provisional import add_provisional_pigs
 from labeling.herd.vocabulary import EventKind, Finding
-from labeling.herd.wearers import UnknownTagError, Wearers
+from labeling.herd.wearers import AmbiguousTagError, UnknownTagError, Wearers
 from labeling.herd.words import ask_about_strangers
 from labeling.tables.kinds import Importer
 from labeling.tables.reader import Reader
@@ -96,7 +97,7 @@ class EventImporter(Importer[EventRow]):
         for row in batch:
             try:
                 is_new_pig = adds_pigs and _is_stranger(wearers, row)
-                by_owner[_number(row) if is_new_pig else wearers.pig_id(row.tag, row.at)].append(row)
+                by_owner[_number(row) if is_new_pig else _pig_id(wearers, row)].append(row)
             except RefusedError as refusal:
                 yield row, _refused(reader, row, refusal), None
         diary = Diary(self.member.farm, [owner for owner in by_owner if isinstance(owner, int)])
@@ -152,6 +153,16 @@ class EventImporter(Importer[EventRow]):
 
 def _number(row: EventRow) -> tuple[str, str]:
     return keys_of(row.tag)[-1]
+
+
+def _pig_id(wearers: Wearers, row: EventRow) -> int:
+    try:
+        return wearers.pig_id(row.tag, row.at)
+    except AmbiguousTagError:
+        if row.kind != EventKind.REMOVAL:
+            raise
+        # Of two who had a number on one day, it is the earlier that left.
+        return wearers.pig_id(row.tag, row.at - timedelta(days=1))
 
 
 def _is_stranger(wearers: Wearers, row: EventRow) -> bool:

@@ -169,7 +169,7 @@ class Planner:
 
     def _were_always_there(self, row: PigRow, new: Placement) -> bool:
         question = _(
-            "The list does not say since when the pigs have been in their places. Cameras name them from then."
+            "Since when have the pigs been in the places that the list gives? Cameras name them from then."
         )
         options = {
             "now": _("From now on"),

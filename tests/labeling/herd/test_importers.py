@@ -173,7 +173,8 @@ def test_events_import_once_and_are_undone(vet, pen):
 
 
 def test_a_column_for_each_kind_in_chinese_with_unknown_sows(vet):
-    text = "母猪耳号,断奶日期,配种日期,妊检日期,妊检结果,分娩日期\n1,2026/3/5,2026/3/10,2026/4/8,阳性,2026/7/3\n2,2026/3/5,,,,\n"
+    text = "母猪耳号,断奶日期,配种日期,妊检日期,妊检结果,分娩日期\n"
+    text += "1,2026/3/5,2026/3/10,2026/4/8,阳性,2026/7/3\n2,2026/3/5,,,,\n"
     data = text.encode("gb18030")
     assert counts(preview_table(vet, "events", data)) == {"left_out": 5}
     assert counts(preview_table(vet, "events", data, strangers="add")) == {"add": 5}
@@ -186,7 +187,8 @@ def test_a_column_for_each_kind_in_chinese_with_unknown_sows(vet):
 
 def test_unknown_words_are_asked_about(vet):
     save_pig(vet, name="7")
-    text = "Sow,Event,Date,Drug\n7,Rausche,2026-03-10,\n7,Treatment,2026-03-01,Penicillin\n7,Vaccination,2026-03-02,\n"
+    text = "Sow,Event,Date,Drug\n7,Rausche,2026-03-10,\n7,Treatment,2026-03-01,Penicillin\n"
+    text += "7,Vaccination,2026-03-02,\n"
     questions = preview_table(vet, "events", text).questions
     answers = dict(zip((one["key"] for one in questions), ("standing", "other", "leave-out"), strict=True))
     assert counts(import_table(vet, "events", text, **answers)) == {"add": 2, "left_out": 1}
@@ -204,5 +206,5 @@ def test_events_of_two_pigs_with_one_number_are_not_given_to_one(vet):
     )
     Pig.objects.all().delete()
     import_table(vet, "pigs", PIGS)
-    assert counts(import_table(vet, "events", text)) == {"add": 2, "left_out": 1}
+    assert counts(import_table(vet, "events", text)) == {"add": 2, "same": 1}
     assert HerdEvent.objects.filter(kind="weaning").values("pig").distinct().count() == 2
