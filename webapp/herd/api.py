@@ -53,7 +53,9 @@ class CameraViewSet(HerdViewSet):
 
 class PigFilter(filters.FilterSet):
     pen = IdFilter(
-        "placements__pen", method=lambda pigs, _name, pen: in_pen(pigs, pen), help_text="Where she is now."
+        field_name="placements__pen",
+        method=lambda pigs, _name, pen: in_pen(pigs, pen),
+        help_text="Where she is now.",
     )
     provisional = filters.BooleanFilter()
     removed = filters.BooleanFilter("removed_at", "isnull", exclude=True)
