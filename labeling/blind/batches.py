@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -96,6 +96,14 @@ def delete_batch(member: Member, batch: BlindBatch) -> None:
 
 def batches_of(farm: Farm) -> QuerySet[BlindBatch]:
     return BlindBatch.objects.filter(farm=farm).select_related("created_by").prefetch_related("readers")
+
+
+def batches_left_to_read(member: Member) -> QuerySet[BlindBatch]:
+    own = BlindReading.objects.filter(item=OuterRef("pk"), reader=member.user_id)
+    unread = BlindItem.objects.filter(~Exists(own), batch=OuterRef("pk"))
+    return BlindBatch.objects.filter(
+        Exists(unread), farm=member.farm_id, closed_at=None, readers=member.user_id
+    )
 
 
 def progress_of(batches: Collection[BlindBatch]) -> dict[int, list[dict[str, object]]]:

@@ -64,7 +64,9 @@ class LabResult(FarmOwned):
     def normalised(self) -> str:
         """The value in the normal unit, unless that is just what the lab wrote."""
         is_plain = is_a_number(self.reported_text) and unit_named(self.reported_unit) == self.unit
-        return "" if is_plain or self.value is None else in_normal_unit(self.measurement)
+        if is_plain or self.value is None:
+            return ""
+        return ("" if self.comparator else "= ") + in_normal_unit(self.measurement)
 
     @property
     def reported(self) -> str:

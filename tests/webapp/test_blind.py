@@ -223,6 +223,13 @@ def test_only_results_opened_before_a_reading_expose_it(batch, vet, reader, sows
     assert [found[kind]["firm"]["readings"] for kind in ("blind", "exposed")] == [2, 1]
 
 
+def test_a_reader_is_asked_before_the_list_of_results_spoils_their_batch(batch, reader, client_of):
+    client, address = client_of(reader), f"/farms/{reader.farm_id}/results/"
+    assert "SOW" not in client.get(address).text
+    assert not ResultsSeen.objects.filter(user=reader.user).exists()
+    assert all("SOW" in client.get(address + query).text for query in ("?anyway", ""))
+
+
 def test_exposure_follows_a_merge(batch, vet, reader, sows, api_of):
     api_of(reader)("get", f"results/?pig={sows[0].pk}")
     kept = save_pig(vet, name="Kept")

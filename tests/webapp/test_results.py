@@ -168,4 +168,4 @@ def test_query_counts(api, admin, client_of, size):
         with CaptureQueriesContext(connection) as queries:
             assert call().status_code < 300
         counts.append(sum(query["sql"].startswith(("SELECT", "INSERT", "UPDATE")) for query in queries))
-    assert counts == [8, 18, 6, 8, 8]
+    assert counts == [8, 18, 6, 9, 8]

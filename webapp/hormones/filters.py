@@ -6,7 +6,7 @@ from django_filters import rest_framework as filters
 from labeling.herd.models import Identifier
 from labeling.hormones.models import LabResult
 from labeling.hormones.units import Analyte
-from webapp.forms import typed_input
+from webapp.forms import Form, typed_input
 from webapp.rest.filters import IdFilter
 
 
@@ -18,6 +18,9 @@ class ResultFilter(filters.FilterSet):
     analyte = filters.ChoiceFilter(label=_("Hormone"), choices=Analyte.choices, empty_label=_("Any"))
     since = filters.DateFilter("drawn_at", "date__gte", label=_("From"), widget=typed_input("date"))
     until = filters.DateFilter("drawn_at", "date__lte", label=_("To"), widget=typed_input("date"))
+
+    class Meta:
+        form = Form
 
     def worn(self, results: QuerySet[LabResult], _name: str, tag: str) -> QuerySet[LabResult]:
         return results.filter(pig__in=Identifier.objects.filter(value__icontains=tag).values("pig"))

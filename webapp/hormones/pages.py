@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
+from labeling.blind.batches import batches_left_to_read
 from labeling.herd.models import Pen, Pig
 from labeling.hormones.draws import Level, history_of
 from labeling.hormones.exposure import note_results_seen
@@ -27,6 +28,12 @@ READING = ("GET", "HEAD")
 
 @farm_page(Action.VIEW, methods=READING)
 def results(request: HttpRequest, member: Member) -> HttpResponse:
+    # This page shows many sows at once, so one stray click would spoil a whole batch.
+    if batch := batches_left_to_read(member).order_by("pk").last():
+        if "anyway" in request.GET:
+            request.session[f"results-despite-{batch.pk}"] = True
+        if f"results-despite-{batch.pk}" not in request.session:
+            return render(request, "blind/before_results.html", {"batch": batch})
     chosen = ResultFilter(request.GET, standing_results(member.farm))
     context = {"filters": chosen.form, "page": draws_page(request, member, chosen.qs)}
     return render(request, "hormones/results.html", context)

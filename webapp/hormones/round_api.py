@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.decorators import action
@@ -65,7 +66,7 @@ class RoundSerializer(LabDetailsSerializer):
         reason = sent.pop("reason")
         sent["columns"] = [Column(**column) for column in sent["columns"]]
         if len({column.analyte for column in sent["columns"]}) < len(sent["columns"]):
-            raise serializers.ValidationError({"columns": "Give each hormone once."})
+            raise serializers.ValidationError({"columns": _("Give each hormone once.")})
         sent["rows"] = [
             Row(**row | {"cells": [Cell(**cell) for cell in row["cells"]]}) for row in sent["rows"]
         ]
@@ -75,7 +76,7 @@ class RoundSerializer(LabDetailsSerializer):
         # The list's own limit is checked only after every row has been read.
         if isinstance(data, dict) and isinstance(data.get("rows"), list) and len(data["rows"]) > MOST_ROWS:
             raise serializers.ValidationError(
-                {"rows": f"A round has at most {MOST_ROWS} rows. Import a file."}
+                {"rows": _("A round has at most %d rows. Import a file.") % MOST_ROWS}
             )
         return super().to_internal_value(data)
 

@@ -38,7 +38,7 @@ export function marksOf(row: Row, checked: CheckedRow, units: (column: Column) =
     const { outcome, message, normalised, needs, was } = cell;
     const isPlain = /^[<>]? ?[\d.,]+$/.test(row[column]?.trim() ?? "") && normalised.endsWith(` ${units(column)}`);
     const notes: Partial<Record<Outcome, string>> = {
-      added: isPlain ? "" : `= ${normalised}`,
+      added: isPlain ? "" : normalised.replace(/^\d/, "= $&"),
       changed: say("was", { was }),
       unchanged: message || say("onRecord"),
     };

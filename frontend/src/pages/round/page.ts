@@ -3,7 +3,7 @@ import { requestJson, RefusedError } from "../../site/requests";
 import { type Words, wordsOf } from "../../site/words";
 import { Grid, type Place } from "./grid";
 import { blocksSaving, type Checked, marksOf, type Outcome, type RowMarks } from "./marks";
-import { layOut, readBlock, unitAmong } from "./paste";
+import { layOut, pasteInto, readBlock } from "./paste";
 import { analyteOf, columnsOf, confirm, requestOf, rowAt, type Settings, type Sheet, usedRows } from "./sheet";
 
 const CHECK_AFTER_MS = 350;
@@ -164,17 +164,13 @@ export class RoundPage {
     event.preventDefault();
     const block = readBlock(text);
     if (place.row + block.length > this.mostRows) return this.tell(this.say("tooLong", { count: this.mostRows }), "warning");
-    const { rows, columns, leftOut, units, fits } = layOut(block, columnsOf(this.sheet), place.column);
+    const layout = layOut(block, columnsOf(this.sheet), place.column);
+    const { leftOut, fits } = layout;
     if (!fits) return this.tell(this.say("tooWide"), "warning");
     this.change(() => {
-      rows.forEach((cells, index) => {
-        const row = rowAt(this.sheet, place.row + index);
-        columns.forEach((column, at) => column && (row[column] = cells[at] ?? ""));
-      });
-      for (const [analyte, unit] of Object.entries(units)) {
-        const { options } = this.part<HTMLSelectElement>(`[name="${analyte}.unit"]`);
-        this.sheet.settings[`${analyte}.unit`] = unitAmong([...options].map(({ value }) => value), unit);
-      }
+      const unitsOf = (analyte: string) =>
+        [...this.part<HTMLSelectElement>(`[name="${analyte}.unit"]`).options].map(({ value }) => value);
+      pasteInto(this.sheet, place.row, layout, unitsOf);
     });
     if (leftOut.length) this.tell(this.say("leftOut", { columns: leftOut.join(", ") }), "warning");
   }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { layOut, readBlock, unitAmong } from "./paste";
+import { layOut, pasteInto, readBlock, unitAmong } from "./paste";
 import type { Column } from "./sheet";
 
 const SHOWN: Column[] = ["pig", "E2.1", "P4.1", "LH.1", "time"];
@@ -41,6 +41,12 @@ test("the same value in a second unit is no second well", () => {
 
 test("a unit in a column of its own has to be chosen", () => {
   expect(laid("Sow\tP4\tUnit\nA1\t3\tnmol/L").units).toEqual({ P4: "" });
+});
+
+test("a pasted unit does not change what values already typed mean", () => {
+  const sheet = { settings: { "P4.unit": "ng/mL" }, rows: [{ pig: "A1", "P4.1": "3" }] };
+  pasteInto(sheet, 1, laid("Sow\tP4 nmol/L\nB2\t10"), () => ["ng/mL", "nmol/L"]);
+  expect(sheet).toEqual({ settings: { "P4.unit": "ng/mL" }, rows: [sheet.rows[0], { pig: "B2", "P4.1": "10 nmol/L" }] });
 });
 
 test("a pig called P4 is no heading", () => {

@@ -1,5 +1,5 @@
 /** Laying a block copied from a spreadsheet over the grid. */
-import { type Analyte, ANALYTES, type Column } from "./sheet";
+import { type Analyte, analyteOf, ANALYTES, type Column, rowAt, type Sheet, wellsOf } from "./sheet";
 
 export const LONGEST_CELL = 200;
 
@@ -62,13 +62,13 @@ function hormoneOf(heading: string): Analyte | undefined {
 
 function byHeadings(headings: string[], rows: string[][]): Layout {
   const layout: Layout = { rows, columns: [], leftOut: [], units: {}, fits: true };
-  const wellsOf = (analyte: Analyte) => headings.filter((one) => hormoneOf(one) === analyte && !DERIVED.test(one));
+  const wellHeadings = (analyte: Analyte) => headings.filter((one) => hormoneOf(one) === analyte && !DERIVED.test(one));
   for (const heading of headings) {
     const analyte = hormoneOf(heading);
     const unit = UNIT.exec(heading)?.[0];
     let wanted: Column[] = PIG.test(heading) ? ["pig"] : TIME.test(heading) ? ["time"] : [];
     if (analyte) {
-      const isLoneMean = /mean|average|avg/i.test(heading) && wellsOf(analyte).length === 0;
+      const isLoneMean = /mean|average|avg/i.test(heading) && wellHeadings(analyte).length === 0;
       const isOtherUnit = unit && layout.units[analyte] && layout.units[analyte] !== unit;
       wanted = (DERIVED.test(heading) && !isLoneMean) || isOtherUnit ? [] : [`${analyte}.1`, `${analyte}.2`];
       // Its unit is in a column that the grid has no place for, so a person must choose it.
@@ -83,6 +83,26 @@ function byHeadings(headings: string[], rows: string[][]): Layout {
     for (const analyte of ANALYTES) if (layout.columns.includes(`${analyte}.1`)) layout.units[analyte] ??= "";
   }
   return layout;
+}
+
+/** A heading's unit becomes its column's, unless values stand there already: then it goes with each number. */
+export function pasteInto(sheet: Sheet, first: number, layout: Layout, unitsOf: (analyte: Analyte) => string[]): void {
+  const targets = layout.rows.map((_cells, index) => rowAt(sheet, first + index));
+  const ownUnits: Layout["units"] = {};
+  for (const row of targets) for (const column of layout.columns) if (column) row[column] = "";
+  for (const [analyte, given] of Object.entries(layout.units) as [Analyte, string][]) {
+    const unit = unitAmong(unitsOf(analyte), given);
+    const isInUse = sheet.rows.some((row) => wellsOf(row).map(analyteOf).includes(analyte));
+    if (!isInUse || !given) sheet.settings[`${analyte}.unit`] = unit;
+    else if (unit !== sheet.settings[`${analyte}.unit`]) ownUnits[analyte] = given;
+  }
+  targets.forEach((row, index) => {
+    layout.columns.forEach((column, at) => {
+      const text = layout.rows[index][at] ?? "";
+      const unit = column && /\d$/.test(text) && ownUnits[analyteOf(column)];
+      if (column) row[column] = unit ? `${text} ${unit}` : text;
+    });
+  });
 }
 
 /** The option that spells the same unit, or else none, so that the grid asks. */
