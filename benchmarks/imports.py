@@ -15,13 +15,14 @@ from benchmarks.servers import timed
 from tests.running_site import Api
 
 FRAMES = 10_000
+WARM_UP = 20  # further frames, imported first and not timed
 POLL_SECONDS = 0.05
 
 
 def measure_imports(side: Sowsight | LabelStudio, frames: int = FRAMES) -> dict[tuple[str, str], float]:
     measure = _ours if isinstance(side, Sowsight) else _peers
-    pigs, predictions = workload.pig_count(frames), [_prediction([_eye()])]
-    data = ({"image": f"/{number}.jpg", "pig_id": f"P{number % pigs}"} for number in range(frames))
+    pigs, predictions = workload.pig_count(WARM_UP + frames), [_prediction([_eye()])]
+    data = ({"image": f"/{number}.jpg", "pig_id": f"P{number % pigs}"} for number in range(WARM_UP + frames))
     return {("import", ""): measure(side, [{"data": one, "predictions": predictions} for one in data])}
 
 
@@ -43,8 +44,9 @@ def seed_frames(count: int) -> None:
 
 def _ours(side: Any, tasks: list[dict[str, Any]]) -> float:
     side.admin.site.run_python(f"from benchmarks.imports import seed_frames; seed_frames({len(tasks)})")
-    seconds, upload = timed(_upload, side.admin, tasks)
-    assert (upload["prelabelled"], upload["problems"]) == (len(tasks), 0)
+    _upload(side.admin, tasks[:WARM_UP])
+    seconds, upload = timed(_upload, side.admin, tasks[WARM_UP:])
+    assert (upload["prelabelled"], upload["problems"]) == (len(tasks) - WARM_UP, 0)
     return seconds
 
 
@@ -67,11 +69,12 @@ def _upload(admin: Api, tasks: list[dict[str, Any]]) -> dict[str, Any]:
 def _peers(side: Any, tasks: list[dict[str, Any]]) -> float:
     project = side._project("RectangleLabels", "mid-estrus")
 
-    def send() -> int:
+    def send(tasks: list[dict[str, Any]]) -> int:
         batches = (tasks[start : start + IMPORT_BATCH] for start in range(0, len(tasks), IMPORT_BATCH))
         answers = (side.admin.post(f"projects/{project}/import", json=batch).json() for batch in batches)
         return sum(answer["prediction_count"] for answer in answers)
 
-    seconds, stored = timed(send)
-    assert stored == len(tasks)
+    send(tasks[:WARM_UP])
+    seconds, stored = timed(send, tasks[WARM_UP:])
+    assert stored == len(tasks) - WARM_UP
     return seconds

@@ -123,25 +123,34 @@ def _check_ids(records: Sequence[_Category | _Image], key: str) -> None:
 
 
 def _image(listed: _Image, record: dict[str, Any], file: LabelFile) -> LabelledImage:
+    width, height = whole_size(listed.width, listed.height)
     image = LabelledImage(
         as_name(listed.file_name, "an image's name"),
-        *whole_size(listed.width, listed.height),
+        width,
+        height,
         group=as_name(listed.group, "a group"),
         pig=as_name(listed.pig, "a pig's tag"),
-        id=listed.id,
+        id=listed.id
+        if isinstance(listed.id, int) and abs(listed.id) < 2**63
+        else as_name(listed.id, "an id"),
     )
     if others := record.keys() - _NOT_PASSED_ON:
         image.attributes = plain_values({key: record[key] for key in sorted(others)})
     image.checked = "split_groups" in record  # Sowsight exports only finished labels
     # Not `date_captured`, in which Roboflow writes the time of the export.
     if listed.taken_at:
-        try:
-            if len(listed.taken_at) <= len("2026-03-10"):
-                raise ValueError("a day is not an instant")
-            image.taken_at = datetime.fromisoformat(listed.taken_at)
-        except ValueError:
-            file.skipped["times that are not written like 2026-03-10T08:00"] += 1
+        image.taken_at = _moment(listed.taken_at)
+        file.skipped["times that are not written like 2026-03-10T08:00"] += image.taken_at is None
     return image
+
+
+def _moment(text: str) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    is_only_a_day = len(text) <= len("2026-03-10")
+    return moment if 1900 < moment.year < 9000 and not is_only_a_day else None
 
 
 def _sketch(where: str, category: str, found: _Drawn) -> Sketch:

@@ -18,6 +18,7 @@ from inference.formats.sketches import Figure, LabelFile, Listing, Sketch
 from inference.images import read_image
 
 _AREAS = {"polygon", "rectangle", "rotation", "oriented_rectangle", "circle", "mask"}
+_LINES = {"point", "points", "line", "linestrip"}
 
 
 class _Shape(Struct):
@@ -49,14 +50,15 @@ def read_labelme(document: dict[str, Any], _path: str) -> LabelFile:
     image = LabelledImage(
         as_name(saved.image_path, "its image's name").replace("\\", "/").rpartition("/")[2],
         *sketches.whole_size(saved.image_width, saved.image_height),
-        embedded=bool(saved.image_data),
     )
+    image.embedded = bool(saved.image_data)
     listing = Listing(image, [], by_stem=True)
     file = LabelFile("LabelMe", [listing])
     for number, shape in enumerate(saved.shapes, start=1):
+        shape.shape_type = (shape.shape_type or "polygon").strip().lower()
         if shape.label in ("__ignore__", "_background_"):
             file.skipped["regions to ignore"] += 1
-        elif (shape.shape_type or "polygon") not in _AREAS:
+        elif shape.shape_type in _LINES:
             file.skipped["points and lines"] += 1
         else:
             attributes = plain_values((shape.flags or {}) | (shape.attributes or {}))
@@ -88,7 +90,9 @@ def _decoded(text: str, refusal: str) -> bytes:
 
 def _draw(shape: _Shape, width: int, height: int) -> Figure:
     points = shape.points
-    if shape.shape_type in (None, "polygon"):
+    if shape.shape_type not in _AREAS:
+        raise InputError(f"its shape_type is {str(shape.shape_type)[:30]!r}, which is not known")
+    if shape.shape_type == "polygon":
         return sketches.from_ring(points, width, height)
     if shape.shape_type not in ("circle", "mask"):
         return sketches.around(points, width, height)

@@ -136,12 +136,14 @@ def _find_pictures(source: Source, files: dict[str, LabelFile], pictures: list[s
                 path for path in pictures if posixpath.dirname(path) == posixpath.dirname(image.label_file)
             ]
             match = beside[0] if len(beside) == 1 else None
-        image.embedded = image.embedded and not match
+        # A frame on the site may only share the name of the picture that the file itself holds.
+        image.embedded = image.embedded and (not match or bool(source.by_hash))
         image.path = image.label_file if image.embedded else match
         if listing.by_stem:
             image.file_name = _name_by_stem(image)
         image.subset = subset_of(f"{image.subset}/") or subset_of(image.label_file) or subset_of(match or "")
-    return listings
+    # An empty text file that is beside no picture is just that.
+    return [one for one in listings if one.sketches or one.image.path or one.image.width or not one.by_stem]
 
 
 def _name_by_stem(image: LabelledImage) -> str:

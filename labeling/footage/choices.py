@@ -1,7 +1,7 @@
 """What a person decides about an import, and what is suggested to them."""
 
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -66,7 +66,7 @@ def settle_choices(upload: Upload, contents: Contents, **chosen: Any) -> Choices
     suggested = suggest_choices(upload, contents)
     class_map = suggested.class_map | chosen.get("class_map", {})
     known = {name: class_map[name] for name, _count in upload.classes if class_map.get(name) is not None}
-    choices = Choices(**vars(suggested) | chosen | {"class_map": known})
+    choices = replace(replace(suggested, **chosen), class_map=known)
     if wrong := [name for name, ours in known.items() if ours and ours not in classes_of(upload.task)]:
         raise unmatched_error(upload, wrong[0])
     if choices.pig_from and (upload.task != Task.EYES or choices.pig_from not in (FOLDER, *NAME_PARTS)):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from django.utils import timezone
@@ -21,19 +22,26 @@ from labeling.video.cameras import settings_of
 from labeling.vocabulary import Task
 
 Origin = Frame.TimeOrigin
-_EXPORTED_ORIGINS = {Origin.EXIF, Origin.FILE_NAME, Origin.CONTAINER, Origin.USER, Origin.SIMULATED}
 
 
 class PigFinder:
     """Finds pigs by tag, and gathers the tags of those that are to be added."""
 
     def __init__(self, member: Member, *, add_pigs: bool) -> None:
-        self._wearers = Wearers(member.farm)
+        self._farm = member.farm
         self._may_add = add_pigs and member.may[Action.EDIT_HERD]
-        self._by_name = defaultdict(list)
-        for pk, name in Pig.objects.filter(farm=member.farm, merged_into=None).values_list("pk", "name"):
-            self._by_name[name].append(pk)
         self.wanted: dict[tuple[str, datetime | None], None] = {}
+
+    @cached_property
+    def _wearers(self) -> Wearers:
+        return Wearers(self._farm)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        named = defaultdict(list)
+        for pk, name in Pig.objects.filter(farm=self._farm, merged_into=None).values_list("pk", "name"):
+            named[name].append(pk)
+        return named
 
     def find(self, tag: str, when: datetime | None, *, in_labels: bool, add: bool) -> int | None:
         """None if she is yet to be added. Raises `RefusedError` if she cannot be told."""
@@ -106,7 +114,7 @@ class Details:
             if not (entry.labels and (stated := entry.labels.taken_at)):
                 return {}
             written = entry.labels.attributes.get("time_origin")
-            origin = written if isinstance(written, str) and written in _EXPORTED_ORIGINS else origin
+            origin = written if written in Origin.values else origin
         is_plausible = EARLIEST_YEAR < stated.year <= self._now.year + 1
         instant = instant_of(stated, self._upload.farm.zone) if is_plausible else None
         if instant is None or instant > self._now:

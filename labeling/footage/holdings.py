@@ -24,7 +24,7 @@ class Holdings(ExitStack):
     def archive(self, stored: str, name: str) -> Archive:
         if stored not in self._archives:
             file = self.enter_context(default_storage.open(f"{self._folder}/{stored}"))
-            self._archives[stored] = Archive(file.file, name)
+            self._archives[stored] = Archive(file, name)
         return self._archives[stored]
 
     def read(self, place: Place, name: str) -> bytes:

@@ -41,7 +41,9 @@ def _remove_batch(member: Member, frames: QuerySet[Frame]) -> int:
 
 
 def untouched(member: Member, frames: QuerySet[Frame]) -> QuerySet[Frame]:
-    worked_on = Revision.objects.filter(Q(source=Revision.Source.EDITOR) | Q(reviews__isnull=False))
+    worked_on = Revision.objects.filter(
+        Q(source=Revision.Source.EDITOR) | Q(based_on__isnull=False) | Q(reviews__isnull=False)
+    )
     in_anothers_editor = Q(held_until__gt=timezone.now()) & ~Q(held_by=member.user)
     return frames.exclude(
         Exists(worked_on.filter(frame=OuterRef("pk")))

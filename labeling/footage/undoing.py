@@ -85,10 +85,12 @@ def _restore(member: Member, upload: Upload, frame_ids: list[int]) -> int:
         or not (addition.revision_id or addition.prediction_id or frames[addition.frame_id].review_id)
     ]
     labelled = [addition.frame_id for addition in additions if addition.revision_id]
-    Frame.objects.filter(pk__in=labelled).update(head=None, label=None, state=Frame.State.WAITING)
+    Frame.objects.filter(pk__in=labelled).update(
+        head=None, label=None, state=Frame.State.WAITING, wants_second_reading=False
+    )
     Addition.objects.filter(pk__in=[addition.pk for addition in additions]).delete()
-    Revision.objects.filter(pk__in=[addition.revision_id for addition in additions]).delete()
-    Prediction.objects.filter(pk__in=[addition.prediction_id for addition in additions]).delete()
+    Revision.objects.filter(pk__in=[one.revision_id for one in additions if one.revision_id]).delete()
+    Prediction.objects.filter(pk__in=[one.prediction_id for one in additions if one.prediction_id]).delete()
 
     restored = Frame.objects.in_bulk({addition.frame_id for addition in additions})
     before: dict[Frame, dict[str, Any]] = {}

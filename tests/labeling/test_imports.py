@@ -1,5 +1,6 @@
 """Uploads that bring labels or tables: the dry run, the import, and taking it back."""
 
+import base64
 from datetime import UTC, datetime
 
 import pytest
@@ -283,3 +284,22 @@ def test_queries_do_not_grow_with_the_labels(vet, as_prelabels):
         return sum("labeling_job" not in query["sql"] for query in captured)
 
     assert queries("ab") == queries("cdefghijklmnopqrst")
+
+
+def test_a_picture_inside_a_label_file_is_not_taken_for_a_namesake_on_the_site(vet):
+    sent(vet, pictures("a"))
+    inside = base64.b64encode(new_jpeg()).decode()
+    shapes = [{"label": "mid-estrus", "shape_type": "rectangle", "points": [[1, 1], [9, 9]]}]
+    upload, _plan = imported(vet, sent(vet, {"a.json": {"shapes": shapes, "imageData": inside}}))
+    assert [frame.upload_id for frame in Frame.objects.exclude(label=None)] == [upload.pk]
+
+
+def test_extreme_ids_and_times_do_not_stop_an_import(vet):
+    times = ["0001-01-01T00:00+05:00", "2026-10-25T02:30", "2999-01-01T00:00"]
+    document = {
+        "images": [{"id": 10**30 + n, "file_name": f"{n}.jpg", "taken_at": at} for n, at in enumerate(times)],
+        "annotations": [{"image_id": 10**30, "category_id": 1, "bbox": [1, 1, 5, 5]}],
+        "categories": [{"id": 1, "name": "mid-estrus"}],
+    }
+    upload, plan = imported(vet, sent(vet, pictures(*"012") | {"a.json": document}))
+    assert (upload.added, upload.labelled, plan.with_time, len(plan.problems)) == (3, 1, 0, 3)

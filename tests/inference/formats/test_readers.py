@@ -122,6 +122,7 @@ def test_yolo_tells_an_empty_image_from_an_unlabelled_one_and_a_prediction_from_
         ({"a.xml": voc().replace("24", "x")}, "its xmax is 'x', which is not a number"),
         ({"a.xml": voc()[:90]}, "a.xml is not valid XML"),
         ({"a.json": labelme({"points": [[1, 1], [2, 2]]})}, "at least three"),
+        ({"a.json": labelme({"shape_type": "cuboid"})}, "'cuboid', which is not known"),
         ({"a.json": [{"image": "a.jpg", "annotator": 1, "annotation_id": 1}]}, "Export the project as JSON"),
     ],
 )
