@@ -36,6 +36,7 @@ class Records:
         self.with_hormones = with_hormones and task == Task.EYES
         self.staged_pig_ids: set[int] = set()  # of the records given out so far
         self.pigs = dict(Pig.objects.filter(farm=farm).values_list("pk", "name"))
+        self.surviving = surviving_ids(Pig.with_merged.filter(farm=farm).values_list("pk", flat=True))
         self.cameras = dict(Camera.objects.filter(farm=farm).values_list("pk", "name"))
         self.pens = dict(Pen.objects.filter(farm=farm).values_list("pk", "name"))
 
@@ -61,8 +62,7 @@ class Records:
         rows = Revision.objects.filter(pk__in=[pick.revision_id for pick in picks]).values(
             "pk", "author__name", "source", "hormones_visible", text=Cast("shapes", TextField())
         )
-        revisions = {row["pk"]: {**row, "shapes": msgspec.json.decode(row["text"])} for row in rows}
-        surviving = surviving_ids(shape["pig"] for row in revisions.values() for shape in row["shapes"])
+        revisions = {row["pk"]: row for row in rows}
         shown = sows_in(frames.values())
         staged = FrameStage.objects.filter(frame__in=frame_ids if self.with_hormones else [])
         stages = {
@@ -74,23 +74,23 @@ class Records:
             frame, revision = frames.get(pick.frame_id), revisions.get(pick.revision_id)
             if not (frame and revision):  # removed meanwhile
                 continue
-            # As the index does it, which knows only the present label; a dataset version has earlier ones.
-            sows = shown[frame.pk]
-            for shape in revision["shapes"]:
-                shape["pig"] = surviving.get(shape["pig"]) or (sow_at(sows, shape["box"]) if sows else None)
-            yield frame, self._image(frame, pick, revision, sows, stages)
+            yield frame, self._image(frame, pick, revision, shown[frame.pk], stages)
 
     def _image(
         self, frame: Frame, pick: Pick, revision: dict[str, Any], sows: list[Shown], stages: dict[Any, Any]
     ) -> LabelledImage:
-        shapes = revision["shapes"]
-        pigs = [shape["pig"] for shape in shapes]
+        # Parsed only now: a whole batch of shapes at once keeps the garbage collector busy.
+        shapes = msgspec.json.decode(revision["text"])
+        # Named as the index does it, which knows only the present label and not a dataset version's.
+        pigs = [
+            self.surviving.get(one["pig"]) or (sow_at(sows, one["box"]) if sows else None) for one in shapes
+        ]
         groups = sorted(groups_of(frame, [*pigs, *(sow.pig_id for sow in sows)], self.zone))
         image = LabelledImage(
             PurePosixPath(frame.name).name,
             frame.width,
             frame.height,
-            [self._object(shape) for shape in shapes],
+            list(map(self._object, shapes, pigs)),
             group=frame.group or groups[0],
             pig=self.pigs.get(frame.pig_id or 0, ""),
             taken_at=frame.taken_at and frame.taken_at.astimezone(self.zone),
@@ -116,10 +116,10 @@ class Records:
                 )
         return image
 
-    def _object(self, shape: dict[str, Any]) -> Annotation:
+    def _object(self, shape: dict[str, Any], pig: int | None) -> Annotation:
         attributes = {
-            "pig": self.pigs.get(shape["pig"]),
-            "pig_id": shape["pig"],
+            "pig": self.pigs.get(pig or 0),
+            "pig_id": pig,
             "side": None if shape["mask"] else shape["side"],
             "tag_point": shape["tag_point"],
             "model": shape["model"],
