@@ -1,6 +1,6 @@
 """A farm's labels in the form that the writers take, with what is known of each pig, time and author."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -77,7 +77,7 @@ class Records:
             yield frame, self._image(frame, pick, revision, shown[frame.pk], stages)
 
     def _image(
-        self, frame: Frame, pick: Pick, revision: dict[str, Any], sows: list[Shown], stages: dict[Any, Any]
+        self, frame: Frame, pick: Pick, revision: Mapping[str, Any], sows: list[Shown], stages: dict[Any, Any]
     ) -> LabelledImage:
         # Parsed only now: a whole batch of shapes at once keeps the garbage collector busy.
         shapes = msgspec.json.decode(revision["text"])
@@ -110,10 +110,9 @@ class Records:
             },
         )
         if self.with_hormones:
-            for pig, record in zip([frame.pig_id, *pigs], [image, *image.objects], strict=True):
-                record.attributes.update(
-                    zip(STAGE_COLUMNS, stages.get((frame.pk, pig), (None, None)), strict=True)
-                )
+            attributes = [image.attributes, *(found.attributes for found in image.objects)]
+            for pig, known in zip([frame.pig_id, *pigs], attributes, strict=True):
+                known.update(zip(STAGE_COLUMNS, stages.get((frame.pk, pig), (None, None)), strict=True))
         return image
 
     def _object(self, shape: dict[str, Any], pig: int | None) -> Annotation:

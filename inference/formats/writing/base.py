@@ -11,6 +11,7 @@ from inference.formats.labels import LabelledImage
 from inference.formats.writing.names import Names, relative_folders, safe
 from inference.formats.writing.notices import Notice
 from inference.formats.writing.targets import Target
+from inference.images import SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ class Writer(ABC):
         subset, given = image.subset and safe(image.subset), PurePosixPath(image.file_name)
         flat = self.names_labels_after_pictures
         names = self._names.setdefault(self.namespace(subset), Names(by_stem=flat))
-        stem, suffix = given.stem, self.suffix(given.suffix, extension)
+        has_suffix = extension is None or given.suffix.lower() in SUFFIXES  # and not "08.30.15"
+        stem, suffix = given.stem if has_suffix else given.name, self.suffix(given.suffix, extension)
         name = names.claim([] if flat else relative_folders(given), stem, suffix)
         details = {
             "group": image.group or None,

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -38,7 +39,8 @@ class CocoWriter(Writer):
         own = {"id": number, "file_name": name, "width": image.width, "height": image.height}
         document.file.write((b",\n" if document.has_images else b"\n") + _encode(own | details | own))
         document.has_images = True
-        class_ids, records = self.header.class_ids, []
+        class_ids = self.header.class_ids
+        records: list[dict[str, Any]] = []
         for found, area in zip(image.objects, areas_of(image.objects), strict=True):
             record = {
                 "id": self.objects + len(records) + 1,
@@ -83,8 +85,10 @@ class CocoWriter(Writer):
 
 def _encode(value: Any) -> bytes:
     """In ASCII, because pycocotools reads in the system's encoding, which on Windows is not UTF-8."""
-    encoded = msgspec.json.encode(value)
-    return encoded if encoded.isascii() else json.dumps(json.loads(encoded), separators=(",", ":")).encode()
+    with suppress(UnicodeEncodeError):  # from a file name that is not UTF-8
+        if (encoded := msgspec.json.encode(value)).isascii():
+            return encoded
+    return json.dumps(value, separators=(",", ":")).encode()
 
 
 def areas_of(objects: list[Annotation]) -> list[float]:

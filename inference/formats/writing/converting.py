@@ -97,8 +97,8 @@ def _header(labelled: LabelledSet, images: list[LabelledImage]) -> Header:
     given = [str(labelled.class_ids.get(name, "")) for name in names]
     is_from_coco = all("COCO" in name for name in labelled.formats)
     keeps_ids = is_from_coco and all(map(str.isdecimal, given)) and len(set(map(int, given))) == len(given)
-    records = (record for image in images for record in (image, *image.objects))
-    columns = dict.fromkeys(name for record in records for name in record.attributes)
+    columns = dict.fromkeys(name for image in images for name in image.attributes)
+    columns |= dict.fromkeys(name for image in images for found in image.objects for name in found.attributes)
     return Header(
         description=f"Converted from {', '.join(labelled.formats)} by Sowsight",
         class_ids=dict(zip(names, map(int, given) if keeps_ids else range(1, len(names) + 1), strict=True)),

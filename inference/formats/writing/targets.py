@@ -1,6 +1,7 @@
 """Where a dataset's files go: a folder or a zip."""
 
 import tempfile
+import time
 import zipfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import IO, Protocol
 
 BLOCK_BYTES = 2**20
+FASTEST = 1
+READABLE = 0o100644  # once unpacked, or a training container's user could not read the files
 
 
 class Target(Protocol):
@@ -40,16 +43,21 @@ class Folder:
 class Zip:
     def __init__(self, path: Path) -> None:
         self.folder = path.parent
-        self.archive = zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+        self.archive = zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=FASTEST)
 
     def put(self, name: str, content: bytes, *, compress: bool = True) -> None:
-        self.archive.writestr(name, content, None if compress else zipfile.ZIP_STORED)
+        entry = zipfile.ZipInfo(name, time.localtime()[:6])
+        entry.external_attr = READABLE << 16
+        self.archive.writestr(
+            entry, content, zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED, FASTEST
+        )
 
     @contextmanager
     def open(self, name: str) -> Iterator[IO[bytes]]:
         with tempfile.NamedTemporaryFile(dir=self.folder, buffering=BLOCK_BYTES) as file:
             yield file
             file.flush()
+            Path(file.name).chmod(READABLE)
             self.archive.write(file.name, name)
 
     def spool(self) -> IO[bytes]:

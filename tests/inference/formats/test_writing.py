@@ -196,6 +196,7 @@ def test_every_picture_gets_a_safe_place_of_its_own(tmp_path, kind):
         "e\u0301.jpg",
         'a<">\n.jpg',
     ]
+    names.append(b"\xd6\xed.jpg".decode(errors="surrogateescape"))
     paths, notices = write(tmp_path, kind, *(picture(name=name, subset="../up") for name in names))
     for path in paths:
         Folder(tmp_path).put(path, b"")
@@ -203,6 +204,14 @@ def test_every_picture_gets_a_safe_place_of_its_own(tmp_path, kind):
         assert not set(path) & set('\\:<>"\n')
     assert len({path.casefold() for path in paths}) == len(names)
     assert "renamed" in notices
+
+
+@pytest.mark.parametrize(
+    ("name", "written"), [("a.JPEG", "a.JPEG"), ("a.heic", "a.jpg"), ("08.30.15", "08.30.15.jpg")]
+)
+def test_a_name_ends_as_its_picture_is_stored(tmp_path, name, written):
+    with WRITERS["coco"](Folder(tmp_path), Header("Farm", {})) as writer:
+        assert writer.add(picture(name=name), "jpg") == written
 
 
 @quickly
