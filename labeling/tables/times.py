@@ -1,6 +1,7 @@
 """Reading a column of dates as a whole, since one cell seldom shows whether day or month comes first."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, datetime, tzinfo
 
@@ -109,6 +110,7 @@ class Times:
             return None
         key = f"order:{self.date_key}"
         fitting = [order for order in ORDERS if all(order in each.days for each in unsure.values())]
+        fitting = [order for order in fitting if not _is_absurd(order, unsure.values())] or fitting
         if "day-first" in fitting and all(each.is_dotted for each in unsure.values()):
             return "day-first"  # nowhere is 03.04.2026 the 4th of March
         if len(fitting) == 1:
@@ -157,6 +159,12 @@ class Times:
     def _find(self, text: str) -> dict[str, str]:
         row = next(row for row in self.reader.rows if self.date_text(row) == text)
         return {"place": self.reader.place(row, self.date_key), "text": text}
+
+
+def _is_absurd(order: str, spellings: Iterable[Spelling]) -> bool:
+    """13/03/26, 14/03/26 and 15/03/26 are not the 26th in three different years."""
+    days = {spelling.days[order] for spelling in spellings}
+    return len({day.year for day in days}) > 2 and len({day.day for day in days}) == 1
 
 
 def _has_dates(reader: Reader, key: str) -> bool:

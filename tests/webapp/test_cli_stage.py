@@ -100,6 +100,12 @@ def test_columns_with_unusual_names_can_be_named(run):
     assert run(text, *options, pig="B2")["stage"] == "not-estrus"
 
 
+def test_her_tag_shows_its_column_unless_it_could_be_any_number(run):
+    assert run(HEADER.replace("Sow", "Sample") + SURGE)["stage"] == "mid-estrus"
+    with pytest.raises(InputError, match="no row for the pig"):
+        run(f"ID,{HEADER}17,{SURGE}", pig="17")
+
+
 def test_her_events_are_taken_into_account(run, tmp_path):
     (events := tmp_path / "events.csv").write_text(
         "Sow,Date,Event\nA1,2026-03-01,Farrowing\nB2,never,Weaning\n"

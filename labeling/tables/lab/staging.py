@@ -57,7 +57,7 @@ class FileStaging:
             )
             reader, hers = self._read(lab_file, zone)
         self._insist(reader)
-        if not self._pig_columns(reader):
+        if not self._holding_her_tag(reader, reader.columns_of("pig")):
             raise InputError(_("The file has no row for the pig “%s”.") % self.pig)
         self.notes += [_("Rows of “%s” are not used.") % name for name in hers.other_hormones]
         if len(moments := on_the_clock(day, clock, zone)) != 1:
@@ -76,12 +76,8 @@ class FileStaging:
         reader = Reader(data, FIELDS, zone, self.mapping)
         if missing := self.mapping.columns.keys() - reader.columns.keys():
             raise InputError(_("The file has no column called “%s”.") % min(missing))
-        # She may be asked for by her electronic tag, where the file has that beside her number.
-        found, suggested = self._pig_columns(reader), reader.columns_of("pig")
-        if found and set(found).isdisjoint(suggested) and "pig" not in self.mapping.columns.values():
-            reader.choose(
-                Mapping(columns=self.mapping.columns | {found[0]: "pig"}, answers=self.mapping.answers)
-            )
+        if "pig" not in self.mapping.columns.values() and (name := self._other_tag_column(reader)):
+            reader.choose(replace(self.mapping, columns=self.mapping.columns | {name: "pig"}))
         try:
             return reader, read_her_results(reader, self.pig)
         except InputError as error:
@@ -89,10 +85,23 @@ class FileStaging:
                 f"{error} " + _("The columns are: %s.") % ", ".join(reader.columns)[:300]
             ) from None
 
-    def _pig_columns(self, reader: Reader) -> list[str]:
+    def _holding_her_tag(self, reader: Reader, columns: list[str]) -> list[str]:
         is_hers = is_tag_of(self.pig)
-        names = [name for name, key in reader.columns.items() if key == "pig" or PIG.rank(name) is not None]
-        return [name for name in names if any(is_hers(whole_number(row.under(name))) for row in reader.rows)]
+        return [
+            name for name in columns if any(is_hers(whole_number(row.under(name))) for row in reader.rows)
+        ]
+
+    def _other_tag_column(self, reader: Reader) -> str:
+        """She may be asked for by her electronic tag, or the tags' column may have an unusual name."""
+        # A short number could as well be a tube's or a pen's.
+        if self.pig.isdigit() and len(self.pig) < 10:
+            return ""
+        suggested = reader.columns_of("pig")
+        if self._holding_her_tag(reader, suggested):
+            return ""
+        unused = [name for name, key in reader.columns.items() if not key]
+        found = self._holding_her_tag(reader, [n for n in unused if not suggested or PIG.rank(n) is not None])
+        return found[0] if len(found) == 1 else ""
 
     def _insist(self, reader: Reader, where: str = "") -> None:
         """A stage from part of her samples could be the wrong one."""

@@ -17,6 +17,7 @@ from labeling.tables.reader import CellError, Reader, is_nothing
 from labeling.tables.times import Times
 
 MOST_NAMES_ASKED = 8
+_SPECIMENS = {"serum": "serum", "血清": "serum", "plasma": "plasma", "血浆": "plasma"}
 _Value = tuple[str, str, str, str, int | None, str, str]  # a well's fields from `column` to `cut`
 
 
@@ -110,14 +111,8 @@ class WellReader:
         except CellError as error:
             self.reader.leave_out(row, error, column=column.name)
             return None
-        return (
-            column.name,
-            hormone,
-            text,
-            unit,
-            column.number,
-            *self._bounds(row, column, hormone, text, unit),
-        )
+        limit, cut = self._bounds(row, column, hormone, text, unit)
+        return column.name, hormone, text, unit, column.number, limit, cut
 
     def _hormone(self, row: Row) -> str:
         reader = self.reader
@@ -167,7 +162,7 @@ class WellReader:
 
     def _bounds(self, row: Row, column: ValueColumn, hormone: str, text: str, unit: str) -> tuple[str, str]:
         """The assay's lower limit for an ND, and the kit's cut for a low or high."""
-        if not (bound := _bound_needed(hormone, text) if not text[-1].isdigit() else ""):
+        if text[-1].isdigit() or not (bound := _bound_needed(hormone, text)):
             return "", ""
         details = {"text": text, "hormone": hormone, "unit": unit or _("its unit")}
         if bound == "cut":
@@ -205,14 +200,7 @@ def _number_in(text: str) -> str:
 
 
 def _specimen(text: str) -> str:
-    folded = text.casefold()
-    return (
-        "serum"
-        if "serum" in folded or "血清" in text
-        else "plasma"
-        if "plasma" in folded or "血浆" in text
-        else ""
-    )
+    return next((kind for word, kind in _SPECIMENS.items() if word in text.casefold()), "")
 
 
 @lru_cache(maxsize=256)

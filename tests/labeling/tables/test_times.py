@@ -59,6 +59,8 @@ def test_a_column_is_read_rightly_or_asked_about(moments, day, clock):
 def test_one_cell_settles_the_order_for_all():
     assert column("03/04/2026", "03/25/2026")[0] == date(2026, 3, 4)
     assert column("03/04/2026", "25/03/2026")[0] == date(2026, 4, 3)
+    assert column("13/03/26", "14/03/26", "15/03/26")[0] == date(2026, 3, 13)
+    assert column("26.03.13", "26.03.14", "26.03.15")[0] == date(2026, 3, 13)
     assert column("04/04/2026") == [date(2026, 4, 4)]
 
 
