@@ -67,7 +67,7 @@ def explain(verdict: Verdict) -> str:
 
 
 def _telling_samples(verdict: Verdict) -> list[Sample]:
-    """The nearest sample, and as few more as give the same answer as all of them."""
+    """The nearest sample, her surge if it was caught, and as few more as give the answer that all do."""
 
     def leaves(drawn: list[tuple[Sample, int]]) -> int:
         return hours.fitting(verdict.moment, drawn)
@@ -75,6 +75,9 @@ def _telling_samples(verdict: Verdict) -> list[Sample]:
     rest = sorted(verdict.drawn, key=lambda one: abs(one[0].at - verdict.moment))
     goal = hours.support(leaves(rest))
     chosen, rest = rest[:1], rest[1:]
+    if goal and (surge := next((one for one in rest if one[0].shows_heat and one[0].surge), None)):
+        chosen.append(surge)
+        rest.remove(surge)
     while rest and hours.support(leaves(chosen)) != goal:
         chosen.append(min(rest, key=lambda one: leaves([*chosen, one]).bit_count()))
         rest.remove(chosen[-1])

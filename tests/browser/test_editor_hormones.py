@@ -45,7 +45,7 @@ def test_one_key_takes_the_stage_and_a_new_result_shows_at_once(editor, sample, 
     editor.open(label_url(sample, frame))
     expect(editor.part("verdict")).to_contain_text("Mid-estrus (firm)")
     expect(editor.part("verdict")).to_contain_text(
-        "LH surge 22 h earlier, P4 still low 2 h later. Nearest draw: 2"
+        "LH surge 22 h earlier, P4 still low 2 h later. Nearest draw 2"
     )
     editor.draw_box(EYE, "1")
     editor.draw_box(OTHER_EYE, "0")

@@ -31,8 +31,8 @@ export function mountHormones(editor: Editor, session: Session, evidence: Eviden
     const reach = DAYS_EITHER_SIDE * DAY;
     axis.cover(moment === null ? times : [moment - reach, moment + reach]);
     const height = parseFloat(getComputedStyle(chart).getPropertyValue("--curve-height"));
-    if (results.length) drawHormones(chart, axis, results, { height, moment, bands });
     drawStages(chart, axis, hormones, { classes, moment });
+    if (results.length) drawHormones(chart, axis, results, { height, moment, bands });
     axis.addDates(chart);
   }
 
@@ -69,7 +69,6 @@ export function mountHormones(editor: Editor, session: Session, evidence: Eviden
     onStage([stage?.value, hasCurves], () => showStage(hasCurves ? stage?.value : undefined));
     show("curves-note", draft ? note(pig, curves, stage) : "");
     if (draft && hasCurves) draft.sawHormones = true;
-    for (const shape of draft ? editor.shapes : []) if (draft) evidence.stage(draft.frame, shape);
 
     const next = session.queue.at(1)?.frame;
     if (!next) return;
