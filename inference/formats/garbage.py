@@ -9,6 +9,9 @@ _USUAL = gc.get_threshold()
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
     """While many lasting objects are built, the collector would spend half the time walking them again."""
+    if gc.get_threshold() != _USUAL:  # an outer block, or another thread, will set it back
+        yield
+        return
     gc.set_threshold(SELDOM, *_USUAL[1:])
     try:
         yield

@@ -48,11 +48,12 @@ def ingest_upload(run: Run) -> None:
     member = Member.objects.filter(farm=upload.farm, user=author).first() or Member(
         farm=upload.farm, user=author
     )
+    phase = _("Adding frames") if any(entry.place for entry in entries) else _("Adding labels")
     with Holdings(upload) as holdings:
         for entries_now in _batches(entries[upload.entries_done :]):
             batch = Batch(member, upload, entries_now)
             for done, entry in enumerate(entries_now, upload.entries_done):
-                run.count(_("Adding frames") if entry.place else _("Adding labels"), done, len(entries))
+                run.count(phase, done, len(entries))
                 batch.store_picture(holdings, entry)
             # Each batch is whole, with its labels and outcomes, so a later attempt goes on from here.
             with run.writing():

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from PIL import Image
 
 from inference.errors import InputError
+from inference.formats.garbage import collecting_seldom
 from inference.formats.labels import LabelledSet, Problem
 from inference.formats.reading import read_labels, unwrap_picture
 from inference.images import read_image
@@ -88,14 +89,18 @@ class Survey:
                 for done, entry in enumerate(source.own):
                     self._progress(_("Looking at the pictures"), done / len(source.own))
                     self._examine(entry)
-            labelled = read_labels(source, partial(self._progress, _("Reading labels")))
-            self.left_out += source.left_out + labelled.unreadable
-            embedded = self._attach_labels(source, labelled)
-            self._attach_tables(source)
-            spoken_of = [entry for entry in source.entries.values() if entry.labels or entry.row]
-            entries = self._without_strays([*(source.own or spoken_of), *embedded], labelled)
-            self._count_classes(entries, labelled)
-            contents = Contents(entries, labelled.formats, sample_crops(entries, self._picture))
+            return self._gather(source)
+
+    @collecting_seldom()
+    def _gather(self, source: UploadSource) -> Contents:
+        labelled = read_labels(source, partial(self._progress, _("Reading labels")))
+        self.left_out += source.left_out + labelled.unreadable
+        embedded = self._attach_labels(source, labelled)
+        self._attach_tables(source)
+        spoken_of = [entry for entry in source.entries.values() if entry.labels or entry.row]
+        entries = self._without_strays([*(source.own or spoken_of), *embedded], labelled)
+        self._count_classes(entries, labelled)
+        contents = Contents(entries, labelled.formats, sample_crops(entries, self._picture))
         save_contents(self.upload, contents)
         return contents
 
