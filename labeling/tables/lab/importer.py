@@ -14,6 +14,7 @@ from labeling.herd.models import Identifier, Pig, Placement
 from labeling.herd.numbers import read_number
 from labeling.herd.provisional import add_provisional_pigs, relations_to_pig, remove_unused_pigs
 from labeling.herd.wearers import UnknownTagError, Wearers
+from labeling.herd.words import ask_about_strangers
 from labeling.hormones.entries import Entry, Outcome, Step, read_entry
 from labeling.hormones.matching import match_steps
 from labeling.hormones.models import LabResult, ResultsSeen
@@ -62,7 +63,8 @@ class ResultImporter(Importer[Well]):
             yield batch
 
     def preview(self, reader: Reader, entries: list[Well]) -> Iterator[Line]:
-        adds_pigs = self._ask_about_strangers(reader, entries)
+        unknown = dict.fromkeys(well.tag for well in entries if isinstance(self._pig(well), UnknownTagError))
+        adds_pigs = bool(unknown) and ask_about_strangers(reader, list(unknown))
         queries: list[Line] = []
         for batch in self.batches(entries):
             known, strangers, refusals = self._identify(reader, batch, keep_strangers=adds_pigs)
@@ -139,20 +141,6 @@ class ResultImporter(Importer[Well]):
         LabResult.objects.filter(pig__in=unused).delete()
         ResultsSeen.objects.filter(pig__in=unused).delete()
         remove_unused_pigs(self.member, Pig.objects.filter(pk__in=unused))
-
-    def _ask_about_strangers(self, reader: Reader, wells: list[Well]) -> bool:
-        tags = list(dict.fromkeys(well.tag for well in wells if isinstance(self._pig(well), UnknownTagError)))
-        if not tags:
-            return False
-        question = ngettext(
-            "%(count)d tag belongs to no pig on record at the time: %(tags)s.",
-            "%(count)d tags belong to no pig on record at the time: %(tags)s.",
-            len(tags),
-        )
-        shown = ", ".join(tag[:40] for tag in tags[:5]) + (_(" and others") if tags[5:] else "")
-        options = {"leave-out": _("Leave their rows out"), "add": _("Add them as provisional pigs")}
-        text = question % {"count": len(tags), "tags": shown}
-        return reader.ask("strangers", text, options, default="leave-out", remember=False) == "add"
 
     def _pig(self, well: Well) -> int | RefusedError:
         self._wearers = self._wearers or Wearers(self.member.farm)
