@@ -11,6 +11,6 @@ def farm_addresses(farm, rows):
     for prefix, patterns in [("/farms", farm_pages), ("/api/farms", farm_api.urls)]:
         for pattern in patterns:
             route = str(pattern.pattern).replace("<task:task>", "eyes")
-            if kind := re.match(r"([\w-]+?)s/<id:pk>", route):
+            if kind := re.match(r"([\w-]+?)(?:(?<=ch)e)?s/<id:pk>", route):
                 route = route.replace("<id:pk>", str(getattr(rows, kind[1].replace("-", "_")).pk))
             yield f"{prefix}/{farm.pk}/{route}", bool(kind)

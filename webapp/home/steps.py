@@ -12,6 +12,7 @@ from labeling.accounts.models import Invitation, Member
 from labeling.accounts.roles import Action
 from labeling.annotations.queue import frames_of_task, free_for
 from labeling.annotations.second_readings import frames_to_read_again
+from labeling.blind.batches import batches_left_to_read
 from labeling.footage.counts import FrameCounts
 from labeling.footage.models import Frame, Upload
 from labeling.herd.models import Pig
@@ -36,7 +37,7 @@ class Step:
 
 
 def next_steps(member: Member, counts: dict[Task, FrameCounts]) -> list[Step]:
-    steps = list(_unfinished_uploads(member))
+    steps = [*_blind_readings(member), *_unfinished_uploads(member)]
     for stage in (_train, _label, _review):
         steps += [step for task in Task for step in stage(member, task, counts[task])]
     steps += _confirm_cut_offs(member)
@@ -46,6 +47,12 @@ def next_steps(member: Member, counts: dict[Task, FrameCounts]) -> list[Step]:
 
 def _url(member: Member, name: str, *args: str | int) -> str:
     return reverse(name, args=[member.farm_id, *args])
+
+
+def _blind_readings(member: Member) -> Iterator[Step]:
+    if batch := batches_left_to_read(member).order_by("pk").first():
+        reason = _("Do this before you look at any lab results.")
+        yield Step(_("Read a batch of eyes blind"), reason, _("Read"), _url(member, "read-blind", batch.pk))
 
 
 def _unfinished_uploads(member: Member) -> Iterator[Step]:
@@ -130,7 +137,7 @@ def _fill_the_farm(member: Member, counts: dict[Task, FrameCounts]) -> Iterator[
         yield Step(_("Enter a sow's lab results"), reason, _("Enter results"), _url(member, "results"))
     if may[Action.UPLOAD] and not any(task.to_label for task in counts.values()):
         title = _("Upload more frames") if any(task.total for task in counts.values()) else _("Upload frames")
-        reason = _("Images, or a folder or zip with a COCO file. Ten labelled frames make a first model.")
+        reason = _("Pictures, videos, or another tool's labels. Ten labelled frames make a first model.")
         yield Step(title, reason, _("Upload"), _url(member, "uploads"))
     if may[Action.MANAGE_FARM] and not (farm.works_alone or _has_company(member)):
         reason = _("Nobody reviews their own labels, unless the farm's settings allow it.")
@@ -146,5 +153,5 @@ def _when_all_is_done(member: Member, counts: dict[Task, FrameCounts]) -> Iterat
     reason = _("Each pig's page has her hormones, labels and predictions along one time axis.")
     yield Step(_("Look through the herd"), reason, _("Open pigs"), _url(member, "pigs"))
     if member.may[Action.EXPORT] and any(task.finished for task in counts.values()):
-        reason = _("As COCO, which most other tools read.")
+        reason = _("As COCO, YOLO, VOC or CSV.")
         yield Step(_("Export the labels"), reason, _("Export"), _url(member, "exports"))

@@ -14,4 +14,4 @@ def add_rows(admin, rows, name):
     batch.readers.add(admin.user)
     item = batch.items.create(frame=rows.frame, pig=rows.pig, shape_id=uuid.uuid4(), box=[10, 10, 20, 12])
     BlindReading.objects.create(**owner, uuid=uuid.uuid4(), item=item, reader=admin.user, stage=ANSWERS[0])
-    return {"blind_batche": batch}  # a route's name loses only its last letter
+    return {"blind_batch": batch}
