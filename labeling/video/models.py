@@ -6,8 +6,9 @@ from zoneinfo import ZoneInfo
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from inference.video import settings as sampling
+from inference.video import settings as defaults
 from inference.video.clocks import channel_in_path, instant_of
+from inference.video.settings import WHOLE, Sampling, overlap, to_pixels
 from labeling.accounts.models import FarmOwned, User
 from labeling.footage.models import Frame
 from labeling.herd.models import Camera, Pig
@@ -25,10 +26,10 @@ class CameraSettings(FarmOwned):
     region = models.JSONField(null=True, blank=True)
     clock_mask = models.JSONField(null=True, blank=True)
     masked_shape = models.FloatField(null=True)  # width over height of the picture that it was drawn on
-    threshold = models.FloatField(_("likeness threshold (SSIM)"), default=sampling.DEFAULT_SSIM)
-    step = models.FloatField(_("seconds between frames"), default=sampling.DEFAULT_STEP)
+    threshold = models.FloatField(_("likeness threshold (SSIM)"), default=defaults.DEFAULT_SSIM)
+    step = models.FloatField(_("seconds between frames"), default=defaults.DEFAULT_STEP)
     keep_every = models.PositiveIntegerField(
-        _("keep one anyway after (seconds)"), default=sampling.DEFAULT_KEEP_EVERY
+        _("keep one anyway after (seconds)"), default=defaults.DEFAULT_KEEP_EVERY
     )
     automatic = models.BooleanField(_("take frames from new videos without asking"), default=True)
     channel = models.PositiveSmallIntegerField(_("channel on the recorder"), null=True, blank=True)
@@ -42,13 +43,13 @@ class CameraSettings(FarmOwned):
     def instant_of(self, reading: str) -> datetime | None:
         return instant_of(datetime.fromisoformat(reading), self.zone, self.clock_ahead) if reading else None
 
-    def sampling_for(self, clip: "Clip", threshold: float | None = None) -> sampling.Sampling:
-        return sampling.Sampling(
+    def sampling_for(self, clip: "Clip", threshold: float | None = None) -> Sampling:
+        return Sampling(
             threshold=self.threshold if threshold is None else threshold,
             step=self.step,
             keep_every=self.keep_every,
-            crop=self.region and sampling.to_pixels(self.region, clip.width, clip.height),
-            clock=self.clock_mask and sampling.to_pixels(self.clock_mask, clip.width, clip.height),
+            crop=self.region and to_pixels(self.region, clip.width, clip.height),
+            clock=self.clock_mask and to_pixels(self.clock_mask, clip.width, clip.height),
         )
 
     def details_of(self, frame: Frame) -> dict[str, Any]:
@@ -62,11 +63,9 @@ class CameraSettings(FarmOwned):
         shape = frame.width / frame.height
         if not frame.region and abs(shape / (self.masked_shape or shape) - 1) > SHAPE_TOLERANCE:
             return None
-        region = frame.region or sampling.WHOLE
+        region = frame.region or WHOLE
         whole = frame.width / region[2], frame.height / region[3]
-        box = sampling.overlap(
-            sampling.to_pixels(self.clock_mask, *whole), sampling.to_pixels(region, *whole)
-        )
+        box = overlap(to_pixels(self.clock_mask, *whole), to_pixels(region, *whole))
         return list(box) if box else None
 
     def time_of_photo(self, frame: Frame) -> dict[str, Any]:
@@ -165,6 +164,12 @@ class Clip(FarmOwned):
     @property
     def can_be_read(self) -> bool:
         return self.has_file and self.state in self.OPENED
+
+    @property
+    def sampled_with(self) -> Sampling:
+        stored = (self.sampling or {}).items()
+        values: dict[str, Any] = {name: tuple(it) if isinstance(it, list) else it for name, it in stored}
+        return Sampling(**values)
 
     def time_at(self, seconds: float) -> dict[str, Any]:
         """The time of the frame so far into it."""

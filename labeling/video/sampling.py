@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from inference.video.decoding import Reader
 from inference.video.selection import Sample, jpeg_of, sift
-from inference.video.settings import WHOLE, Sampling, to_shares
+from inference.video.settings import WHOLE, to_shares
 from inference.video.source import open_video
 from labeling import events
 from labeling.accounts.models import Member
@@ -43,8 +43,7 @@ class _Batch:
 
 def take_frames(run: Run, clip: Clip) -> None:
     """A later attempt sifts from the start, to make the same choices, and stores only what is new."""
-    boxes = {name: clip.sampling[name] and tuple(clip.sampling[name]) for name in ("crop", "clock")}
-    sampling, batch = Sampling(**clip.sampling | boxes), _Batch()
+    sampling, batch = clip.sampled_with, _Batch()
     with open_video(local_path(clip.file_key), clip.name) as video:
         reader = Reader(video, sampling.step)
         for sample in sift(reader, sampling):
@@ -100,7 +99,7 @@ def _gather(clip: Clip, batch: _Batch, sample: Sample) -> None:
 
 def _new_frame(clip: Clip, content: bytes, seconds: float) -> Frame:
     frame = store_pixels(clip.farm, content, f"{PurePosixPath(clip.path).stem[:400]}_{seconds:010.3f}.jpg")
-    crop = clip.sampling["crop"]
+    crop = clip.sampled_with.crop
     frame.region = to_shares(crop, clip.width, clip.height) if crop else list(WHOLE)
     frame.task, frame.clip_id, frame.clip_seconds = clip.task, clip.pk, seconds
     return frame

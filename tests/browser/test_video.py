@@ -99,3 +99,15 @@ def test_a_folder_of_videos_and_pictures(api, open_page, tmp_path):
     expect(page.get_by_role("row", name="unnamed")).to_contain_text("Waiting for you")
     api.wait_until_idle()
     assert api.rows("uploads/")[0]["added"] == 1
+
+
+def test_a_refused_video_does_not_stop_the_rest(api, open_page, tmp_path):
+    (tmp_path / "empty.dav").touch()
+    write_video(tmp_path / "good.mp4", scenes(7))
+    (tmp_path / "snapshot.jpg").write_bytes(new_jpeg())
+    page = open_page(api.site, "admin")
+    send(page, api, tmp_path)
+    expect(page.get_by_role("alert")).to_contain_text("empty.dav is empty. The other files have arrived.")
+    api.wait_until_idle()
+    assert api.rows("clips/")[0]["path"].endswith("good.mp4")
+    assert api.rows("frames/")[0]["name"].endswith("snapshot.jpg")

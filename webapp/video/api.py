@@ -28,7 +28,7 @@ from webapp.video import serializers
 class BytesParser(BaseParser):
     media_type = "application/octet-stream"
 
-    def parse(self, stream: IO[bytes], *_about: Any) -> Any:  # type: ignore[override]
+    def parse(self, stream: IO[bytes], *_about: Any) -> Any:
         return {"content": stream.read()}
 
 
@@ -67,7 +67,7 @@ class ClipViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSet)
     def pieces(self, request: Request, **_path: Any) -> Response:
         """Add the next `piece_bytes` of the file. Sending a piece again adds nothing."""
         clip, asked = self.get_object(), self._asked(serializers.OffsetSerializer)
-        content = request.data.get("content", b"")
+        content = dict(request.data).get("content", b"")
         return self.answer(receiving.add_piece(self.member, clip, content=content, **asked))
 
     @extend_schema(responses=PICTURE)

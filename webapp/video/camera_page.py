@@ -23,9 +23,8 @@ def camera_settings(request: HttpRequest, member: Member, pk: int) -> HttpRespon
     camera = get_object_or_404(Camera, farm=member.farm, pk=pk)
     settings, picture = settings_of(member.farm, camera), picture_of(camera)
     guesses = {"channel": picture.channel} if isinstance(picture, Clip) and not settings.pk else {}
-    form = CameraSettingsForm(
-        settings, picture and (picture.width, picture.height), posted(request), **guesses
-    )
+    size = (picture.width, picture.height) if picture else None
+    form = CameraSettingsForm(settings, size, posted(request), **guesses)
     if form.is_valid():
         with refusals_shown_on(form):
             save_camera_settings(member, camera, **form.cleaned_data)

@@ -50,7 +50,7 @@ def clip(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "time_form": time_form,
         "first_frames": clip.frames.select_related("pig").order_by("clip_seconds")[:FRAMES_SHOWN],
         "page": page_of(request, clip.set_aside.order_by("seconds"), size=24),
-        "preview": _preview(clip, settings) if clip.preview and clip.state == Clip.State.READY else None,
+        "preview": _preview(clip, settings) if clip.state == Clip.State.READY else None,
         "alignments": unfinished_alignments(member).filter(params__clip=pk),
         "may_take_back": clips.may_take_back(member, clip),
     }
@@ -118,7 +118,7 @@ def _on_its_clock(clip: Clip, settings: CameraSettings) -> datetime | None:
 
 
 def _preview(clip: Clip, settings: CameraSettings) -> dict[str, Any] | None:
-    if not is_current(clip.preview, settings.sampling_for(clip)):
+    if not clip.preview or not is_current(clip.preview, settings.sampling_for(clip)):
         return None
     preview = preview_of(clip)
     return preview | {

@@ -58,9 +58,7 @@ def plan(request: HttpRequest, member: Member) -> HttpResponse:
             details = {name: chosen[name] and chosen[name].pk for name in ("camera", "pig")}
             # One time cannot be the start of several videos.
             details |= {"task": chosen["task"], "started_at": chosen["taken_at"] if len(paths) == 1 else None}
-            names = {"api": "api:clip-list", "page": "clips"}
-            addresses = {key: reverse(name, args=[member.farm_id]) for key, name in names.items()}
-            return JsonResponse({"details": details, **addresses})
+            return JsonResponse({"details": details, "api": reverse("api:clip-list", args=[member.farm_id])})
     return JsonResponse({"detail": next(iter(form.errors.values()))[0]}, status=400)
 
 

@@ -1,7 +1,7 @@
 /** The upload form: starts an upload, sends its pictures in batches and its videos in pieces, and goes on after a break. */
 import { bytesOf, type Chosen, chosenIn, droppedIn, isVideo, nextBatch } from "./files";
 import { post, Refusal, SignedOut } from "./sending";
-import { type Arrival, sendVideo, type VideoPlan } from "./videos";
+import { type Arrival, pageOf, sendVideo, type VideoPlan } from "./videos";
 
 interface Addresses {
   files: string;
@@ -18,6 +18,8 @@ export function mountUpload(form: HTMLFormElement): void {
   let waiting: Chosen[] = [];
   let addresses: Addresses | undefined;
   let sentDetails: FormData | undefined;
+  let videosSent: Arrival[] = [];
+  let refusals: string[] = [];
 
   function choose(files: Chosen[]): void {
     waiting = files;
@@ -43,7 +45,7 @@ export function mountUpload(form: HTMLFormElement): void {
   async function sendPictures(details: FormData): Promise<string> {
     addresses ??= await post<Addresses>(form.action, details);
     // The upload's details are on record now; changing them here would change nothing.
-    for (const field of form.querySelectorAll(".form :is(input, select)")) field.setAttribute("disabled", "");
+    setFixed(true);
     while (waiting.length > 0) {
       const batch = nextBatch(waiting);
       const body = new FormData();
@@ -58,27 +60,22 @@ export function mountUpload(form: HTMLFormElement): void {
     return addresses.page;
   }
 
-  /** Videos go first, so that the pictures' upload is finished last. One that is refused does not stop the rest. */
-  async function sendVideos(details: FormData, videos: Set<Chosen>): Promise<string> {
-    details.set("videos", [...videos].map(({ path }) => path).join("\n"));
+  /** One that is refused, such as a recorder's empty file, does not stop the rest. */
+  async function sendVideos(details: FormData, videos: Chosen[]): Promise<void> {
+    details.set("videos", [...videosSent, ...videos].map(({ path }) => path).join("\n"));
     const plan = await post<VideoPlan>(form.dataset.planVideos ?? "", details);
-    const [arrived, refusals]: [Arrival[], string[]] = [[], []];
     for (const video of videos) {
       try {
-        arrived.push(await sendVideo(plan, video, showProgress));
+        videosSent.push(await sendVideo(plan, video, showProgress));
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         refusals.push(error.message);
-        continue;
       }
       choose(waiting.filter((file) => file !== video));
     }
-    if (refusals.length > 0) throw new Refusal(refusals.slice(0, REFUSALS_SHOWN).join(" "));
-    const page = arrived.length === 1 ? `${plan.page}${arrived[0]?.id}/` : plan.page;
-    const known = arrived.filter(({ wasHere }) => wasHere).length;
-    return known ? `${page}?known=${known}` : page;
   }
 
+  /** Returns the page that shows what became of the files. */
   async function send(): Promise<string> {
     // Once the fields are disabled, they are no longer part of the form's data.
     const details = addresses && sentDetails ? sentDetails : (sentDetails = new FormData(form));
@@ -86,11 +83,25 @@ export function mountUpload(form: HTMLFormElement): void {
     if (details.get("task") !== "eyes") details.delete("pig");
     progress.max = bytesOf(waiting);
     const areVideos = await Promise.all(waiting.map(isVideo));
-    const videos = new Set(waiting.filter((_file, index) => areVideos[index]));
-    const videoPage = videos.size > 0 ? await sendVideos(details, videos) : "";
-    if (videoPage && waiting.length === 0 && !addresses) return videoPage;
-    const page = await sendPictures(details);
-    return videoPage ? `${videoPage}${videoPage.includes("?") ? "&" : "?"}others=1` : page;
+    const videos = waiting.filter((_file, index) => areVideos[index]);
+    if (videos.length > 0) await sendVideos(details, videos);
+    const picturesPage = addresses || waiting.length > 0 ? await sendPictures(details) : "";
+    if (refusals.length > 0) {
+      const rest = videosSent.length > 0 || picturesPage ? form.dataset.restSent : "";
+      const message = [...refusals.slice(0, REFUSALS_SHOWN), rest].join(" ");
+      startAfresh();
+      throw new Refusal(message);
+    }
+    return videosSent.length > 0 ? pageOf(form.dataset.videos ?? "", videosSent, !!picturesPage) : picturesPage;
+  }
+
+  function startAfresh(): void {
+    [addresses, videosSent, refusals] = [undefined, [], []];
+    setFixed(false);
+  }
+
+  function setFixed(fixed: boolean): void {
+    for (const field of form.querySelectorAll(".form :is(input, select)")) field.toggleAttribute("disabled", fixed);
   }
 
   function setBusy(busy: boolean): void {

@@ -4,12 +4,12 @@ import { post, Refusal, SignedOut } from "./sending";
 
 export interface VideoPlan {
   api: string;
-  page: string;
   details: object;
 }
 
 export interface Arrival {
   id: number;
+  path: string;
   wasHere: boolean;
 }
 
@@ -36,7 +36,14 @@ export async function sendVideo(
     const address = `${plan.api}${id}/pieces/?offset=${received}`;
     clip = await patiently(() => post<Clip>(address, piece, (bytes) => onProgress(received + bytes)));
   }
-  return { id: clip.id, wasHere };
+  return { id: clip.id, path, wasHere };
+}
+
+/** The one video's page, or the list. */
+export function pageOf(list: string, arrivals: Arrival[], cameWithOthers: boolean): string {
+  const known = arrivals.filter(({ wasHere }) => wasHere).length;
+  const news = [known > 0 && `known=${known}`, cameWithOthers && "others=1"].filter(Boolean).join("&");
+  return `${list}${arrivals.length === 1 ? `${arrivals[0]?.id}/` : ""}${news && `?${news}`}`;
 }
 
 async function patiently<Answer>(attempt: () => Promise<Answer>): Promise<Answer> {
