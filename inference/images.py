@@ -1,6 +1,7 @@
 """Decoding images the one way that labels, training and exports all agree on: upright, 8-bit sRGB."""
 
 import io
+import re
 import struct
 import warnings
 from collections.abc import Iterator
@@ -37,6 +38,9 @@ SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
 HEADER_BYTES = 30
 # For each kind: the byte at which its width starts, the bits of a side, and the bits from width to height.
 WEBP_SIZES = {b"WEBPVP8 ": (26, 14, 16), b"WEBPVP8L": (21, 14, 14), b"WEBPVP8X": (24, 24, 24)}
+# An `infe` box, up to where its numbers end and its text begins.
+HEIF_ITEM = re.compile(rb"infe(?:[\x00-\x02].{7}|\x03.{9})", re.DOTALL)
+MAX_ITEM_BYTES = 4096
 DECODING_ERRORS = (OSError, EOFError, RuntimeError, SyntaxError, TypeError, ValueError, struct.error)
 
 # Its decoder turns a picture upright itself, and then resets the EXIF orientation.
@@ -111,8 +115,10 @@ def upright_rgb(image: Image.Image) -> Image.Image:
 def _opened(source: Path | IO[bytes], name: str) -> Iterator[ImageFile.ImageFile]:
     """Checked against the limits. Whatever goes wrong in the block is explained too."""
     try:
-        start = _first_bytes(source)
+        start = _bytes_of(source, HEADER_BYTES)
         check_size(*_webp_size(start), name)
+        if start[4:8] == b"ftyp":
+            _check_heif_items(_bytes_of(source))
         # The warnings are about odd metadata, and about sizes that are checked here.
         with warnings.catch_warnings(action="ignore"), Image.open(source, formats=FORMATS) as image:
             check_size(*image.size, name)
@@ -140,12 +146,12 @@ def _too_large(name: str) -> InputError:
     )
 
 
-def _first_bytes(source: Path | IO[bytes]) -> bytes:
+def _bytes_of(source: Path | IO[bytes], count: int = -1) -> bytes:
     if isinstance(source, Path):
         with source.open("rb") as file:
-            return file.read(HEADER_BYTES)
+            return file.read(count)
     source.seek(0)
-    return source.read(HEADER_BYTES)
+    return source.read(count)
 
 
 def _webp_size(start: bytes) -> tuple[int, int]:
@@ -153,6 +159,18 @@ def _webp_size(start: bytes) -> tuple[int, int]:
     first_byte, bits, skip = WEBP_SIZES.get(start[8:16], (0, 0, 0))
     packed, largest = int.from_bytes(start[first_byte:], "little"), 2**bits - 1
     return packed & largest, packed >> skip & largest
+
+
+def _check_heif_items(content: bytes) -> None:
+    """pi-heif brings down the whole process where the type of an item of metadata is not text."""
+    first = content.find(b"iinf")
+    end_of_list = first - 4 + (int.from_bytes(content[first - 4 : first]) or len(content))
+    for item in HEIF_ITEM.finditer(content, first, end_of_list):
+        size = int.from_bytes(content[item.start() - 4 : item.start()]) or MAX_ITEM_BYTES
+        try:
+            content[item.end() : item.start() - 4 + min(size, MAX_ITEM_BYTES)].decode()
+        except UnicodeDecodeError:
+            raise ValueError("the list of its contents is not text") from None
 
 
 def _why_unidentified(start: bytes, name: str) -> str:

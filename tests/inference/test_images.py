@@ -193,6 +193,14 @@ def test_other_files_are_refused(content):
         read(content)
 
 
+@pytest.mark.parametrize("text", [b"Exif", b"application/rdf"])
+def test_a_heic_whose_damage_would_crash_its_decoder_is_refused(text):
+    content = saved(NOISE, "HEIF", exif=exif_with(1).tobytes(), xmp=b"<x/>")
+    assert read(content).size == NOISE.size
+    with pytest.raises(InputError, match=r"pen\.img is damaged"):
+        read(content.replace(text, text[:-1] + b"\xb7", 1))
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"a\.jpg does not exist"):
         read_image(tmp_path / "a.jpg", "a.jpg")
