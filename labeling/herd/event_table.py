@@ -45,7 +45,7 @@ KIND_WORDS, FINDING_WORDS = glossary(_KINDS), glossary(_FINDINGS)
 YES_OR_NO = glossary(
     {True: "yes|y|true|1|positive|pos|是|有|阳性", False: "no|n|false|0|negative|neg|否|无|阴性"}
 )
-KIND_OF = {finding: kind for kind, findings in FINDINGS.items() for finding in findings}
+KIND_OF: dict[str, str] = {finding: kind for kind, findings in FINDINGS.items() for finding in findings}
 _TELLING = {word: finding for word, finding in FINDING_WORDS.items() if finding != Finding.OTHER}
 _TELLING.pop("induction")  # as an event, it is more often that of farrowing
 
@@ -160,8 +160,10 @@ def _kind(reader: Reader, row: Row) -> tuple[str, str]:
         raise CellError(_("The kind of event is missing."), "kind")
     word = squeezed(text)
     if not (meaning := KIND_WORDS.get(word) or _TELLING.get(word)):
-        options = dict(EventKind.choices)
-        options |= {finding: f"{EventKind(kind).label}: {finding.label}" for finding, kind in KIND_OF.items()}
+        options: dict[str, object] = dict(EventKind.choices)
+        options |= {
+            finding: f"{EventKind(kind).label}: {Finding(finding).label}" for finding, kind in KIND_OF.items()
+        }
         meaning = ask_meaning(reader, row, "kind", text, options)
     return (KIND_OF[meaning], meaning) if meaning in KIND_OF else (meaning, "")
 
@@ -180,5 +182,5 @@ def _finding(reader: Reader, row: Row, kind: str, text: str, implied: str) -> st
             return drugs.pop()
     elif (is_positive := text == "+" or YES_OR_NO.get(word)) is not None and not text.startswith("-"):
         return allowed[0] if is_positive else allowed[1]
-    options = {finding: finding.label for finding in allowed}
+    options = {finding.value: finding.label for finding in allowed}
     return ask_meaning(reader, row, "finding", text, options, about=kind)

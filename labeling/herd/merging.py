@@ -21,7 +21,7 @@ from labeling.herd.locks import current, lock_pig
 from labeling.herd.models import HerdEvent, Pig, PigMerge, Placement
 from labeling.herd.provisional import relations_to_pig
 from labeling.herd.removal import apply_removals, lift_removal
-from labeling.herd.renaming import frames_showing, in_batches, locked_frames, renaming_frames
+from labeling.herd.renaming import frames_showing, hold_frames_of, in_batches, locked_frames, renaming_frames
 from labeling.herd.snapshots import Snapshot, restored, snapshot
 from labeling.herd.stays import interleaved
 from labeling.history.services import record
@@ -100,6 +100,7 @@ def _check(member: Member, merged: Pig, kept: Pig) -> None:
 def _rearranging(member: Member, merged: Pig, kept: Pig) -> Iterator[QuerySet[Placement]]:
     """Lifts their removals meanwhile, and afterwards works out again what follows from their records."""
     both = [merged.pk, kept.pk]
+    hold_frames_of(both)
     frame_ids = frames_showing(both)
     placements = Placement.objects.filter(pig__in=both).order_by("pk")
     with renaming_frames(member, placements):

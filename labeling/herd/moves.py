@@ -79,7 +79,7 @@ def place(pig: Pig, pen: Pen | None, stall: str, start: Boundary) -> None:
         raise RefusedError(_("Choose the pen that this stall is in."), "pen")
     check_before_removal(pig, start, "at")
     hers = Placement.objects.filter(pig=pig)
-    new = pen and Placement(farm_id=pig.farm_id, pig=pig, pen=pen, stall=stall)
+    new = Placement(farm_id=pig.farm_id, pig=pig, pen=pen, stall=stall) if pen else None
     stays.store(hers, stays.moved(stays.in_order(hers.all()), new, start, last_end(pig)))
 
 

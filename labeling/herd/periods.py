@@ -67,6 +67,11 @@ def moment_of(when: When, zone: tzinfo) -> datetime:
     return (when if isinstance(when, datetime) else datetime.combine(when, time(12), zone)).astimezone(UTC)
 
 
+def this_minute() -> datetime:
+    """Forms take no seconds, and a change entered next must not come out earlier than this one."""
+    return timezone.now().replace(second=0, microsecond=0)
+
+
 def check_past(when: When, zone: ZoneInfo, field: str) -> None:
     check_year(when, field)
     now = timezone.now()

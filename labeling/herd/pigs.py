@@ -15,8 +15,8 @@ from labeling.herd.locks import lock_pig
 from labeling.herd.models import Identifier, Pen, Pig, Placement
 from labeling.herd.moves import place
 from labeling.herd.numbers import keys_of, read_number, refuse_mangled, tidy
-from labeling.herd.periods import Boundary, When
-from labeling.herd.renaming import renaming_frames
+from labeling.herd.periods import Boundary, When, this_minute
+from labeling.herd.renaming import hold_frames_of, renaming_frames
 from labeling.herd.wearers import AmbiguousTagError, UnknownTagError
 from labeling.history.services import apply_changes, record
 from labeling.times import check_year
@@ -71,13 +71,15 @@ def save_pig(
 ) -> Pig:
     """Add a pig, or change the one given.
 
-    A new tag or place counts from `since`, else from now; a new pig's, from as far back as they were free.
+    A change of tag or place counts from `since`, else from now. A new pig has had her place from `since`,
+    and her tags for as long as they were free.
     """
     member.require(Action.EDIT_HERD, pig, pen)
     check_details(member.farm.zone, birth_date, parity)
-    start = Boundary.at(since or (pig and timezone.now()), member.farm.zone, "since")
+    start = Boundary.at(since or (timezone.now() if pig else None), member.farm.zone, "since")
     if pig:
         pig = lock_pig(member, pig)
+        hold_frames_of([pig.pk])
         worn = {Identifier.Kind.VISUAL: pig.name, Identifier.Kind.RFID: pig.rfid}
     else:
         member.farm.lock()
@@ -90,7 +92,11 @@ def save_pig(
         old = worn.get(kind, "")
         if text != old or (field == "name" and not old):
             new = read_number(kind, text, field) if text or field == "name" else ""
-            changes |= {field: [old, new]} if _retag(pig, kind, old, new, start, field) else {}
+            changes |= (
+                {field: [old, new]}
+                if _retag(pig, kind, old, new, start if worn else Boundary(), field)
+                else {}
+            )
     pig.name = tidy(name)
     refresh_name(pig)
     if (pig.pen, pig.stall) != (pen, stall):
@@ -124,4 +130,4 @@ def _retag(pig: Pig, kind: str, old: str, new: str, start: Boundary, field: str)
 def _first_start(farm: Farm, pen: Pen | None, stall: str) -> Boundary:
     """She cannot always have been in a stall that another pig has left."""
     left = Placement.objects.filter(farm=farm, pen=pen, stall__iexact=tidy(stall), until__isnull=False)
-    return Boundary(timezone.now() if left.exists() else None)
+    return Boundary(this_minute() if left.exists() else None)

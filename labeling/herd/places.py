@@ -82,7 +82,7 @@ def set_view(
     start = Boundary.at(since, member.farm.zone, "since")
     if not pen and (stall or regions):
         raise RefusedError(_("Choose the pen that this stall is in."), "pen")
-    view = pen and _aim(CameraView(farm=member.farm, camera=camera), pen, stall, regions, frame)
+    view = _aim(CameraView(farm=member.farm, camera=camera), pen, stall, regions, frame) if pen else None
     member.farm.lock()
     with _editing_views(member, camera, "camera.view-set", since=since) as history:
         history[:] = stays.moved(history, view, start, Boundary())

@@ -77,6 +77,12 @@ def frames_showing(pig_ids: Collection[int]) -> set[int]:
     return frame_ids
 
 
+def hold_frames_of(pig_ids: Collection[int]) -> None:
+    """Before changing their rows: saving a label locks its frame first, and then its sow."""
+    frames = Frame.objects.filter(pig__in=pig_ids).order_by("pk").select_for_update(no_key=True)
+    list(frames.values_list("pk"))
+
+
 def in_batches(keys: Iterable[int]) -> Iterator[list[int]]:
     ordered = sorted(keys)
     return (ordered[start : start + BATCH_SIZE] for start in range(0, len(ordered), BATCH_SIZE))

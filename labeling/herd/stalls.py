@@ -127,7 +127,7 @@ def _parts(view: CameraView, frame: Frame) -> Sequence[tuple[str, Box | None]]:
 
 
 def _occupants(
-    views: list[CameraView], covered: Span, zone: ZoneInfo
+    views: Sequence[CameraView], covered: Span, zone: ZoneInfo
 ) -> dict[tuple[int, str], list[Occupant]]:
     """By pen and stall. The blank stall is the whole pen."""
     stalls = {stall for view in views for stall in view.stalls}

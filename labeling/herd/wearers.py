@@ -75,7 +75,7 @@ class Wearers:
 
     @cached_property
     def _zero_padded(self) -> dict[str, list[tuple[str, Wearing]]]:
-        padded = defaultdict(list)
+        padded = defaultdict[str, list[tuple[str, Wearing]]](list)
         for (_kind, value), history in self._worn.items():
             if value.isdigit() and value.startswith("0"):
                 padded[value.lstrip("0")] += [(value, worn) for worn in history]

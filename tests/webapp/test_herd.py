@@ -26,12 +26,12 @@ def page(admin, client_of):
 
 
 def test_the_api_retags_and_finds_who_wore_a_number(api):
-    pig = api("post", "pigs/", {"name": "7", "since": "2026-01-01"}).json()["id"]
+    pig = api("post", "pigs/", {"name": "7"}).json()["id"]
     [old] = api("get", f"identifiers/?pig={pig}").json()["results"]
     retag = {"pig": pig, "kind": "visual", "value": "8", "since": "2026-03-10T08:00", "replaces": old["id"]}
     new = api("post", "identifiers/", retag | {"reason": "lost"}).json()
     assert api("get", f"identifiers/{old['id']}/").json() == old | {"until": new["since"], "reason": "lost"}
-    assert (old["since"], new["since"]) == ("2026-01-01", "2026-03-10T08:00:00+01:00")
+    assert (old["since"], new["since"]) == (None, "2026-03-10T08:00:00+01:00")
     assert api("get", "pigs/wearing/?tag=7&at=2026-03-09").json()["name"] == "8"
     assert "another time" in api("get", "pigs/wearing/?tag=7").json()["detail"]
     assert api("patch", f"identifiers/{new['id']}/", {"ear": "left"}).json() == new | {"ear": "left"}
@@ -134,7 +134,8 @@ def test_pasted_tags_and_stalls_move_pigs_in(admin, page, pen):
 
 
 def test_changing_details_or_an_ear_leaves_the_dates_alone(admin, page, pen):
-    sow = save_pig(admin, name="7", pen=pen, since=march(10).replace(second=31))
+    sow = save_pig(admin, name="7", pen=pen)
+    sow.identifiers.update(since=march(10).replace(second=31))
     tag = sow.identifiers.get()
     page(f"identifiers/{tag.pk}/", value="7", ear="left", since_day="2026-03-10", since_time="13:00")
     page(f"pigs/{sow.pk}/edit/", sex="female", breed="Duroc")

@@ -17,7 +17,7 @@ from labeling.errors import RefusedError
 from labeling.footage.models import Frame
 from labeling.herd import places
 from labeling.herd.models import Camera, CameraView
-from labeling.herd.periods import Span
+from labeling.herd.periods import Span, this_minute
 from labeling.herd.stalls import regions_on
 from labeling.herd.stays import in_order
 from labeling.jobs.kinds import Kind
@@ -27,7 +27,7 @@ from labeling.vocabulary import Task
 from webapp.access import farm_button, farm_page
 from webapp.converters import MAX_ID
 from webapp.forms import Form, posted, refusals_shown_on, typed_input
-from webapp.herd.editing import address, this_minute
+from webapp.herd.editing import address
 from webapp.herd.fields import WhenField
 from webapp.herd.forms import HerdForm, PenField
 from webapp.herd.serializers import RegionSerializer

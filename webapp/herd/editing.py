@@ -1,14 +1,12 @@
 """The small page on which one record is entered or corrected."""
 
 from collections.abc import Callable
-from datetime import datetime
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 
 from labeling.accounts.models import FarmOwned
 from webapp.forms import refusals_shown_on
@@ -33,7 +31,3 @@ def form_page(
 
 def address(name: str, row: FarmOwned) -> str:
     return reverse(name, args=[row.farm_id, row.pk])
-
-
-def this_minute() -> datetime:
-    return timezone.now().replace(second=0, microsecond=0)

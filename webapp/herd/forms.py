@@ -65,9 +65,9 @@ class PigForm(PigDetailsForm):
     pen = PenField(required=False, empty_label=_("None"))
     stall = forms.CharField(label=_("Stall"), max_length=20, required=False)
     since = WhenField(
-        label=_("Here since"),
+        label=_("In this place since"),
         required=False,
-        help_text=_("Leave it empty if she has been there for as long as your records and footage go back."),
+        help_text=_("Leave it empty if she has been there for as long as your footage goes back."),
     )
 
     class Meta(PigDetailsForm.Meta):

@@ -11,10 +11,10 @@ from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
 from labeling.herd import identifiers, moves
 from labeling.herd.models import Identifier, Pen, Pig, Placement
-from labeling.herd.periods import When
+from labeling.herd.periods import When, this_minute
 from webapp.access import farm_button, farm_page
 from webapp.forms import posted
-from webapp.herd.editing import address, form_page, this_minute
+from webapp.herd.editing import address, form_page
 from webapp.herd.forms import MoveForm, NewTagForm, PlacementForm, TagForm, TagOffForm
 
 

@@ -16,12 +16,12 @@ from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
 from labeling.herd.models import Camera, CameraView, Pen, Pig
 from labeling.herd.moves import Move, move_pigs
-from labeling.herd.periods import When
+from labeling.herd.periods import When, this_minute
 from labeling.herd.places import save_camera, save_pen, standing_in
 from labeling.herd.wearers import Wearers
 from webapp.access import farm_page
 from webapp.forms import posted, refusals_shown_on
-from webapp.herd.editing import address, form_page, this_minute
+from webapp.herd.editing import address, form_page
 from webapp.herd.forms import CameraForm, HerdForm, MoveInForm, PenForm
 from webapp.paging import page_of
 

@@ -26,9 +26,9 @@ class BoundaryField(DateOrTimeField):
         self.edge = edge
         super().__init__(**{"required": False, "allow_null": True, "help_text": DAY_OR_TIME, **options})
 
-    def get_attribute(self, period: Any) -> date | datetime | None:
+    def get_attribute(self, period: Any) -> Any:
         boundary: Boundary = getattr(period, self.edge)
-        return boundary.when(timezone.get_current_timezone())  # type: ignore[arg-type]
+        return boundary.when(timezone.get_current_timezone())
 
     def to_representation(self, when: date | datetime) -> str:
         return super().to_representation(when) if isinstance(when, datetime) else when.isoformat()
@@ -50,7 +50,9 @@ class PigSerializer(ModelSerializer):
     rfid = serializers.CharField(max_length=60, required=False, allow_blank=True)
     pen = FarmRow(queryset=Pen.objects.all(), required=False, allow_null=True)
     stall = serializers.CharField(max_length=20, required=False, allow_blank=True)
-    since = BoundaryField("start", write_only=True, help_text="When the new tags and place count from.")
+    since = BoundaryField(
+        "start", write_only=True, help_text="When her new place, or a change of tag, counts from."
+    )
 
     class Meta:
         model = Pig

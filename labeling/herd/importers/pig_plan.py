@@ -16,7 +16,7 @@ from labeling.herd.importers.pig_table import TAG_COLUMNS, PigRow
 from labeling.herd.importers.roster import Record, Roster
 from labeling.herd.models import HerdEvent, Identifier, Pen, Pig, Placement
 from labeling.herd.numbers import key_of
-from labeling.herd.periods import Boundary, Span, in_words, local_day, moment_of
+from labeling.herd.periods import Boundary, Span, in_words, local_day, moment_of, this_minute
 from labeling.herd.removal import check_before_removal, end_periods, last_end
 from labeling.herd.vocabulary import EventKind, TagKind
 from labeling.history.services import apply_changes
@@ -27,7 +27,7 @@ class Planner:
     """Changes its roster and nothing else. New pens have stand-in keys, below zero."""
 
     def __init__(self, farm: Farm, reader: Reader, rows: list[PigRow]) -> None:
-        self.farm, self.zone, self.reader, self.now = farm, farm.zone, reader, timezone.now()
+        self.farm, self.zone, self.reader, self.now = farm, farm.zone, reader, this_minute()
         self.roster = Roster(farm)
         self._leavers = defaultdict(list)
         for row in rows:
@@ -112,13 +112,13 @@ class Planner:
         if worn := [tag for tag in draft.tags if tag.kind == kind and tag.until is None]:
             if kind == TagKind.NOTCH:
                 raise RefusedError(_("She has the notch %s on record.") % worn[0].value, "notch")
-            start = Boundary(self.now)
+            start = Boundary(timezone.now())
             worn[0].end, worn[0].reason = start, Identifier.Reason.REPLACED
         new = Identifier(farm=self.farm, kind=kind, value=value)
         new.end = last_end(draft.pig)
         new.reason = Identifier.Reason.REMOVAL if new.until else ""
         if start.moment is None and kind != TagKind.NOTCH:
-            limit = new.until or (row.removed and moment_of(row.removed, self.zone)) or self.now
+            limit = new.until or (row.removed and moment_of(row.removed, self.zone)) or timezone.now()
             freed = [tag.end for _other, tag in self.roster.wearings(key) if tag.until and tag.until <= limit]
             start = max(freed, default=start)
         check_before_removal(draft.pig, start, "arrived")
@@ -155,7 +155,7 @@ class Planner:
         elif row.removed or draft.pig.removed_at:
             return []
         else:
-            start = Boundary(self.now)
+            start = Boundary(max([self.now, *(stay.since for stay in draft.places if stay.since)]))
         check_before_removal(draft.pig, start, "moved")
         before = [(stay.place, stay.span) for stay in draft.places]
         draft.places = stays.moved(draft.places, new, start, last_end(draft.pig))
@@ -163,7 +163,13 @@ class Planner:
             return []
         place = _("%(pen)s, stall %(stall)s") % {"pen": pen, "stall": row.stall} if row.stall else pen.name
         when = start.when(self.zone)
-        since = _("now") if when == self.now else in_words(when, self.zone) if when else _("the start")
+        since = (
+            _("now")
+            if start.moment and start.moment >= self.now
+            else in_words(when, self.zone)
+            if when
+            else _("the start")
+        )
         words = _("%(place)s from %(since)s") if pen.pk > 0 else _("%(place)s (a new pen) from %(since)s")
         return [words % {"place": place, "since": since}]
 

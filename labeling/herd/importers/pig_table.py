@@ -172,7 +172,7 @@ def _without_repeats(reader: Reader, rows: list[PigRow]) -> list[PigRow]:
     for pig in rows:
         for key in pig.keys:
             claims[key, pig.removed].append(pig)
-    others = {}
+    others: dict[int, PigRow] = {}
     for first, *rest in claims.values():
         if differing := next((pig for pig in rest if pig != first), None):
             others |= {id(pig): differing if pig == first else first for pig in (first, *rest)}
