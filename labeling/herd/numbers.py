@@ -68,6 +68,9 @@ def refuse_mangled(text: str) -> None:
     if _ROUNDED.fullmatch(text):
         message = _("A spreadsheet has rounded the tag to %s. Format its column as text and enter it again.")
         raise MangledTagError(message % text, "pig")
+    if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", text):
+        message = _("A spreadsheet has put commas into the tag %s. Format its column as text.")
+        raise MangledTagError(message % text, "pig")
     if _DATE.fullmatch(text):
         message = _(
             "A spreadsheet has made the tag a date, %s. Format its column as text and enter it again."

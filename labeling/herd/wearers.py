@@ -1,5 +1,6 @@
 """Which pig wore a number at a time."""
 
+import re
 from collections import defaultdict
 from datetime import MAXYEAR
 from functools import cached_property
@@ -89,6 +90,11 @@ class Wearers:
             if worn.span.overlaps(span):
                 message = _("No pig wore %(tag)s, but one wore %(padded)s. Write it with its leading zeros.")
                 return MangledTagError(message % {**details, "padded": value}, "pig")
+        if re.fullmatch(r"[0-9]{1,3}([ .'][0-9]{3})+", tidy(text)):
+            plain = re.sub(r"[^0-9]", "", tidy(text))
+            if any(worn.span.overlaps(span) for worn in self._history(plain)):
+                message = _("No pig wore %(tag)s, but one wore %(plain)s. Write it without separators.")
+                return MangledTagError(message % {**details, "plain": plain}, "pig")
         if self._history(text):
             message = _("No pig wore %(tag)s on %(day)s, though one did at another time. Check the date.")
         else:

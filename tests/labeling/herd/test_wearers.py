@@ -31,9 +31,13 @@ def test_a_number_that_changed_wearer_needs_a_time_on_that_day(vet):
         wearers.pig_id("7", NOON.date())
 
 
-@pytest.mark.parametrize("text", ["9.82E+14", "9,82e+14", "982000000000000", "42", "14-Jun", "2026-06-14"])
+@pytest.mark.parametrize(
+    "text",
+    ["9.82E+14", "9,82e+14", "982000000000000", "42", "1,041", "1.041", "1 041", "14-Jun", "2026-06-14"],
+)
 def test_what_a_spreadsheet_mangled_is_refused_and_makes_no_pig(vet, text):
     save_pig(vet, name="0042")
+    save_pig(vet, name="1041")
     with pytest.raises(MangledTagError):
         Wearers(vet.farm).pig_id(text, NOON)
     assert add_provisional_pigs(vet, [(text, NOON)]) == []
