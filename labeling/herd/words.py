@@ -41,7 +41,7 @@ def ask_about_strangers(reader: Reader, tags: Sequence[str]) -> bool:
         "%(count)d tags belong to no pig on record at the time: %(tags)s.",
         len(tags),
     )
-    shown = ", ".join(tag[:40] for tag in tags[:5]) + (", …" if tags[5:] else "")
+    shown = ", ".join(tag[:40] for tag in tags[:5]) + (_(" and others") if tags[5:] else "")
     options = {LEAVE_OUT: _("Leave their rows out"), "add": _("Add them as provisional pigs")}
     text = question % {"count": len(tags), "tags": shown}
     return reader.ask("strangers", text, options, default=LEAVE_OUT, remember=False) == "add"
