@@ -13,6 +13,7 @@ from safetensors import SafetensorError
 from inference.segmentation.decoder import Decoder
 from inference.segmentation.embedding import Embedding
 from labeling.footage.models import Frame
+from labeling.footage.pixels import version_of
 from labeling.storage import farm_key, local_path
 
 FORMAT = 3  # raise it when the embeddings or the exported decoder change
@@ -24,7 +25,7 @@ Parsed = TypeVar("Parsed")
 
 
 def embedding_key(frame: Frame) -> str:
-    return farm_key(frame.farm_id, FOLDER, f"{frame.sha256}-{FORMAT}.safetensors")
+    return farm_key(frame.farm_id, FOLDER, f"{version_of(frame)}-{FORMAT}.safetensors")
 
 
 def keep_embedding(frame: Frame) -> bool:

@@ -46,7 +46,11 @@ def prepare_frames(farm: Farm, frame_ids: Sequence[int]) -> None:
     job = job_of(farm)
     if not job or job.state in Job.STOPPED:
         return
-    frames = farm.frame_set.filter(state__in=Frame.TO_LABEL).only("farm", "sha256").in_bulk(frame_ids)
+    frames = (
+        farm.frame_set.filter(state__in=Frame.TO_LABEL)
+        .only("farm", "sha256", "clock_mask")
+        .in_bulk(frame_ids)
+    )
     if missing := [pk for pk in frame_ids if pk in frames and not cache.keep_embedding(frames[pk])]:
         with changing_wishes(job) as wishes:
             wishes.ahead = [*wishes.ahead, *(pk for pk in missing if pk not in wishes.ahead)][-MAX_FRAMES:]

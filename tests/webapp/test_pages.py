@@ -49,7 +49,8 @@ def test_names_stay_text_on_every_page(admin, stock, client_of):
     rows, client = stock(admin, MARKUP), client_of(admin)
     User.objects.update(name=MARKUP)
     for address, _has_id in farm_addresses(admin.farm, rows):
-        if not address.startswith("/api") and (page := client.get(address)).status_code == 200:
+        page = client.get(address)
+        if page.get("Content-Type", "").startswith("text/html"):
             assert "<i>" not in page.text, address
 
 

@@ -78,6 +78,7 @@ export interface Frame extends Size {
   pig: number | null;
   pig_name: string | null;
   taken_at: string | null;
+  time_origin_name: string;
   revision: Revision | null;
   prelabels: { model: number | null; model_name: string; objects: Prelabel[] } | null;
   review: { verdict: Verdict; comment: string; reviewer: string } | null;

@@ -44,7 +44,7 @@ function describeFrame({ draft, config }: Editor): void {
   const frame = draft?.frame;
   const when = frame?.taken_at && formatMoment(frame.taken_at, config.time_zone);
   show("name", frame?.name ?? "");
-  show("facts", [frame?.camera_name, when].filter(Boolean).join(" · "));
+  show("facts", [frame?.camera_name, when, frame?.time_origin_name].filter(Boolean).join(" · "));
   const state = frame?.state === "waiting" && frame.prelabels ? "prelabelled" : frame?.state;
   show("state", state ? word(`state-${state}`) : "");
   part("state").dataset.state = state;
