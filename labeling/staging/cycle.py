@@ -3,14 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from itertools import takewhile
+from itertools import groupby, takewhile
 from math import inf
 
 from labeling.staging import hours
 from labeling.staging.context import OUT_OF_HEAT, fresh_starts, recorded_spells
 from labeling.staging.evidence import DAY, HOUR, CutOffs, Event, Result, assay_key
 from labeling.staging.irregular import acyclic_spells, irregular_spells
-from labeling.staging.levels import LITERATURE, P4, Sample, read_samples
+from labeling.staging.levels import LITERATURE, P4, Sample, find_directions, read_samples
 from labeling.staging.verdicts import Certainty, Reason, Spell, Verdict
 
 NEARBY = 5 * DAY
@@ -49,6 +49,8 @@ class Cycle:
 
         held = [spell for spell in self.recorded if spell.reason is not Reason.PREGNANT]
         usable = [s for s in self.samples if s.p4 and not any(spell.covers(s.at) for spell in held)]
+        for _stretch, samples in groupby(usable, lambda sample: bisect_left(self._starts, sample.at)):
+            find_directions([sample for sample in samples if sample.level is not None])
         self._drawn = [(sample, hours.possible_hours(sample)) for sample in usable]
         self._times = [sample.at for sample in usable]
         self._irregular = list(irregular_spells(usable))
@@ -120,15 +122,17 @@ class Cycle:
 
     def _allowing_for_rest(self, drawn: Drawn) -> Drawn:
         """A gilt before her first heat, or a sow slow to return, reads low for longer than a cycle allows."""
-        quiet = [sample for sample, _hours in takewhile(lambda one: one[0].is_quiet, drawn)]
         start = drawn[0][0].at
         earlier = self._drawn[
             bisect_left(self._times, start - RESTING_AFTER) : bisect_left(self._times, start)
         ]
         if not all(sample.is_quiet for sample, _hours in earlier):
             return drawn
-        resting = [(sample, hours.possible_hours(sample, may_be_resting=True)) for sample in quiet]
-        return resting + drawn[len(quiet) :]
+        quiet = takewhile(lambda one: one[0].is_quiet, drawn)
+        resting = [(sample, possible | hours.NOT_CYCLING_YET) for sample, possible in quiet]
+        # Rest ends in a heat. Otherwise a low P4 could stand anywhere among luteal ones.
+        (woken, possible), *later = drawn[len(resting) :]
+        return [*resting, (woken, possible & hours.FIRST_HEAT), *later] if resting else drawn
 
 
 def _is_near(moment: float, samples: list[Sample]) -> bool:

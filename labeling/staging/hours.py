@@ -3,7 +3,7 @@
 A set of hours is an integer with one bit for each, so that trying all of them at once is one AND.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 
 from labeling.staging.evidence import HOUR
@@ -35,13 +35,13 @@ _SURGE = between(-12, 12)
 _E2_HIGH = between(-72, -6)
 _E2_HIGH_WITHOUT_LH = between(-72, 6)
 _ALL_LOW = between(-144, -48) | between(6, 54)
-_NOT_CYCLING_YET = between(-324, -144)
+NOT_CYCLING_YET = between(-324, -144)
+FIRST_HEAT = between(-84, 120)  # from its rise of E2 until P4 is well up
 _RISING, _FALLING = between(40, 90), between(-180, -90)
 _LUTEAL = between(72, CYCLE - 96)
 
 
-def possible_hours(sample: Sample, *, may_be_resting: bool = False) -> int:
-    """`may_be_resting` lets a quiet sample come from before her ovaries woke."""
+def possible_hours(sample: Sample) -> int:
     hours = 0
     if P4.LOW in sample.p4:
         hours |= _with_low_p4(sample.e2_high, sample.surge)
@@ -49,17 +49,19 @@ def possible_hours(sample: Sample, *, may_be_resting: bool = False) -> int:
         hours |= {True: _RISING, False: _FALLING, None: _RISING | _FALLING}[sample.rising]
     if P4.LUTEAL in sample.p4:
         hours |= _LUTEAL
-    if may_be_resting:
-        hours |= _NOT_CYCLING_YET
     return hours if sample.time_known else _over_a_day(hours)
 
 
-def fitting(moment: float, drawn: Iterable[tuple[Sample, int]]) -> int:
-    """The hours that the moment can be at, given samples and their possible hours."""
+def fitting(moment: float, drawn: Sequence[tuple[Sample, int]]) -> int:
+    """The hours that the moment can be at, given samples and their possible hours.
+
+    Whole hours are counted from the first sample, so that a frame's minutes cannot make samples disagree.
+    """
+    first = min((sample.at for sample, _hours in drawn), default=moment)
     hours = ANY_HOUR
     for sample, possible in drawn:
-        hours &= shifted(possible, -int((sample.at - moment) // HOUR))
-    return hours
+        hours &= shifted(possible, -int((sample.at - first) // HOUR))
+    return shifted(hours, -int((first - moment) // HOUR))
 
 
 def support(hours: int) -> dict[str, float]:

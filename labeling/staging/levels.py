@@ -11,6 +11,7 @@ from typing import NamedTuple
 from labeling.staging.evidence import HOUR, CutOffs, Result, assay_key
 
 SAMPLES_FOR_BASELINE = 3
+RAISED_FOR = {"E2": 84 * HOUR, "LH": 28 * HOUR}  # in one heat
 DIRECTION_SHOWN_WITHIN = 72 * HOUR
 CLEAR_CHANGE = 1.5  # between two intermediate values; assays vary by a tenth between runs
 LITERATURE = CutOffs()
@@ -33,9 +34,8 @@ class Range(NamedTuple):
 class Sample:
     at: float
     time_known: bool
-    p4: tuple[
-        P4, ...
-    ] = ()  # the levels that it may be at: none if unmeasured, several if it straddles a line
+    # The levels that it may be at: none if unmeasured, several if it straddles a line.
+    p4: tuple[P4, ...] = ()
     p4_value: tuple[str, Range] | None = None  # with its assay
     rising: bool | None = None
     e2_high: bool | None = None
@@ -82,7 +82,7 @@ def read_samples(results: Iterable[Result], cut_offs: Mapping[str, CutOffs]) -> 
         lines = cut_offs.get(series.assay, LITERATURE)
         if not lines.usable:
             continue
-        line = None if series.analyte == "P4" else _line(series, _baseline(draws.values()), lines)
+        line = None if series.analyte == "P4" else _line(series, _baseline(series, draws), lines)
         for draw, ranges in draws.items():
             sample = samples.get(draw) or samples.setdefault(draw, Sample(*draw))
             value = Range(min(one.least for one in ranges), max(one.most for one in ranges))
@@ -100,9 +100,7 @@ def read_samples(results: Iterable[Result], cut_offs: Mapping[str, CutOffs]) -> 
         else:
             samples[draw].surge = call
         samples[draw].straddles |= call is None
-    in_order = [samples[draw] for draw in sorted(samples)]
-    _find_directions([sample for sample in in_order if sample.level is not None])
-    return in_order
+    return [samples[draw] for draw in sorted(samples)]
 
 
 def _range(comparator: str, value: float) -> Range:
@@ -116,12 +114,15 @@ def _range(comparator: str, value: float) -> Range:
     return Range(value, value)
 
 
-def _baseline(draws: Iterable[list[Range]]) -> Range | None:
+def _baseline(series: _Series, draws: dict[_Draw, list[Range]]) -> Range | None:
     """The lower quartile by nearest rank, since interpolating among three values would take in a peak."""
-    means = [[fmean(ends) for ends in zip(*wells, strict=True)] for wells in draws]
+    means = [[fmean(ends) for ends in zip(*wells, strict=True)] for wells in draws.values()]
     if len(means) < SAMPLES_FOR_BASELINE:
         return None
-    return Range(*(sorted(ends)[(len(means) - 1) // 4] for ends in zip(*means, strict=True)))
+    least, most = (sorted(ends)[(len(means) - 1) // 4] for ends in zip(*means, strict=True))
+    # If she was bled only round one heat, every value may be a raised one, and her baseline lies lower.
+    within_one_heat = max(draws)[0] - min(draws)[0] <= RAISED_FOR[series.analyte]
+    return Range(0 if within_one_heat else least, most)
 
 
 def _line(series: _Series, baseline: Range | None, lines: CutOffs) -> Range | None:
@@ -148,7 +149,8 @@ def _add_p4(sample: Sample, assay: str, value: Range, lines: CutOffs) -> None:
     sample.straddles |= sample.level is None
 
 
-def _find_directions(samples: list[Sample]) -> None:
+def find_directions(samples: list[Sample]) -> None:
+    """Mark each intermediate P4 as rising or falling, where its neighbours show which."""
     for index, sample in enumerate(samples):
         if sample.level is P4.INTERMEDIATE:
             before = _compare_with_nearest(sample, (samples[i] for i in range(index - 1, -1, -1)))

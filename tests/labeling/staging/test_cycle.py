@@ -106,6 +106,13 @@ def test_the_worked_cases(samples, stage, certainty, support):
         (dict.fromkeys(range(-120, 121, 24), LOW), ("unknown", "all-low")),
         (dict.fromkeys([-250, -82, 86], LOW), ("not-estrus", "probable")),
         (dict.fromkeys(range(-240, -23, 24), LOW) | {0: E2_HIGH}, ("pre-estrus", "firm")),
+        # A rest ends in a heat, so it does not explain a low P4 beside luteal ones.
+        ({-4: LOW, 0: LUTEAL, 72: LUTEAL}, ("conflict", "samples-disagree")),
+        ({-116: LOW, -42: LUTEAL, 9: E2_HIGH}, ("conflict", "samples-disagree")),
+        (dict.fromkeys(range(-200, -100, 24), LOW) | {0: LOW, 110: LUTEAL}, ("unknown", "undecided")),
+        # Bled only in heat, her lowest value is no baseline.
+        ({-48: E2_HIGH, -24: E2_HIGH, 0: SURGE}, ("mid-estrus", "firm")),
+        ({-4: SURGE, 0: SURGE, 4: SURGE}, ("unknown", "straddles")),
         # No normal cycle.
         (
             dict.fromkeys(range(-96, 97, 48), E2_HIGH) | dict.fromkeys([-900, -700], LOW),
@@ -175,6 +182,7 @@ CONFIRMED = [event("insemination", -60), event("pregnancy-check", -35, "pregnant
         ({0: SURGE}, [event("pregnancy-check", -6, "cysts")], "unknown", "cysts"),
         ({0: SURGE}, [event("removal", -1)], "unknown", "removed"),
         ({-40: LUTEAL, 0: E2_HIGH}, [event("weaning", -1)], "pre-estrus", "samples-fit"),
+        ({-48: LOW, 0: INTERMEDIATE}, [event("weaning", -1)], "unknown", "undecided"),
         ({0: LOW}, [event("back-pressure", -0.2, "standing")], "mid-estrus", "stood"),
         ({0: LOW}, [event("back-pressure", -0.3, "standing")], "unknown", "all-low"),
         ({0: LOW}, [event("back-pressure", 0, "not-standing")], "unknown", "all-low"),
@@ -226,6 +234,16 @@ def test_row_order_and_time_zone_change_nothing(samples, random, zone):
     random.shuffle(rows)
     moved, plain = Cycle(rows).at(NOW.astimezone(ZoneInfo(zone))), verdict(samples)
     assert (moved, explain(moved)) == (plain, explain(plain))
+
+
+@seeded
+@given(bleedings)
+def test_samples_agree_or_not_whatever_minute_a_frame_was_taken(samples):
+    near = {hours / 2: values for hours, values in samples.items()}
+    for drawn in (near, {0: SURGE, 23.6: SURGE}):
+        cycle = Cycle(results(drawn))
+        verdicts = [cycle.at(NOW + timedelta(minutes=minute)) for minute in range(0, 60, 5)]
+        assert len({found.stage == "conflict" for found in verdicts if found.drawn}) <= 1
 
 
 @pytest.mark.parametrize("every", [12, 24, 48])
