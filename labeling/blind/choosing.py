@@ -40,9 +40,9 @@ class Candidate(NamedTuple):
     stage: str
 
 
-def frames_being_read(farm: Farm) -> QuerySet[BlindItem, dict[str, int]]:
+def frames_being_read(farm: Farm) -> QuerySet[BlindItem, int]:
     """No second batch takes them, or its report would give the first away."""
-    return BlindItem.objects.filter(batch__farm=farm, batch__closed_at=None).values("frame")
+    return BlindItem.objects.filter(batch__farm=farm, batch__closed_at=None).values_list("frame", flat=True)
 
 
 def choose_eyes(farm: Farm, choice: Choice, size: int) -> list[LabelledObject]:

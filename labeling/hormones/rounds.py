@@ -91,7 +91,7 @@ class CheckedRound:
     @property
     def problems(self) -> dict[str, list[str]]:
         """What stops it from being saved, by its place in the request."""
-        found = {}
+        found: dict[str, list[str]] = {}
         for index, row in enumerate(self.rows):
             causes = {"pig": row.pig_error, "time": row.time_error}
             for place, step in enumerate(row.cells):

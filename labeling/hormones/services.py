@@ -72,7 +72,8 @@ def record_draw(
     for step in plan.steps:
         _insist_on(step, reason, field=step.entry.analyte)
     apply_plan(member, plan, reason=reason)
-    return list(LabResult.objects.filter(pk__in=[step.result_id for step in plan.steps]).order_by("pk"))
+    ids = [step.result_id for step in plan.steps if step.result_id]
+    return list(LabResult.objects.filter(pk__in=ids).order_by("pk"))
 
 
 def _insist_on(step: Step, reason: str, *, field: str) -> None:

@@ -140,6 +140,8 @@ def test_the_list_shows_wells_with_their_mean_and_cv(admin, result, client_of):
     client, address = client_of(admin), f"/farms/{admin.farm_id}/results/"
     page = client.get(address, {"tag": "a", "since": "2026-03-10"}).text
     assert all(part in page for part in ("9 ng/mL", "12 ng/mL", "mean 10.5 ng/mL", "CV 20% · high"))
+    assert "12 ng/mL" in client.get(address, {"since": "0001-01-01", "until": "9999-12-31"}).text
+    assert "12 ng/mL" in client.get(address, {"until": "2026-03-10"}).text
     assert "No results match" in client.get(address, {"until": "2026-03-09"}).text
 
 
