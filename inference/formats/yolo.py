@@ -98,6 +98,8 @@ def _usual_first(path: str) -> tuple[int, str]:
 def _read_names(content: bytes, path: str) -> dict[int, str]:
     if suffix_of(path) in {".yaml", ".yml"}:
         document = parse_yaml(content, path)
+        if isinstance(document, dict) and "kpt_shape" in document:
+            raise InputError(f"{path} is for key points, whose lines would be mistaken for outlines")
         names = document.get("names", []) if isinstance(document, dict) else []
     else:
         names = parse_text(content, path).strip().splitlines()

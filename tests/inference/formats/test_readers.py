@@ -118,6 +118,7 @@ def test_yolo_tells_an_empty_image_from_an_unlabelled_one_and_a_prediction_from_
         ({"a.txt": "0 .5 .5 .1 .1"}, "its classes go by their numbers"),
         ({"b.txt": "0 .5 .5 .1 .1"}, "does not give the size of b.jpg"),
         ({"a.txt": "0 .5 .5 .1 .1", "data.yaml": "names: [a"}, "data.yaml is not valid YAML"),
+        ({"a.txt": "0 .5 .5 .1 .1 .4 .6", "data.yaml": "kpt_shape: [1, 2]"}, "is for key points"),
         ({"a.xml": voc(width=30, height=40)}, "showed the photo on its side"),
         ({"a.xml": voc().replace("24", "x")}, "its xmax is 'x', which is not a number"),
         ({"a.xml": voc()[:90]}, "a.xml is not valid XML"),
