@@ -64,7 +64,7 @@ def test_no_export_is_handed_over_until_the_reading_is_finished(api, admin, clie
     page = client_of(admin).get(f"/farms/{admin.farm_id}/{path}", follow=True)
     assert "Finish your second reading" in page.text
     save(api, frame, eye())
-    assert api("get", path).getvalue().startswith(b"PK")
+    assert client_of(admin).get(f"/farms/{admin.farm_id}/{path}", follow=True).getvalue().startswith(b"PK")
 
 
 def test_a_late_save_does_not_uncover_the_label_to_whoever_took_over(api, api_of, frame):

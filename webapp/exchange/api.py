@@ -10,13 +10,14 @@ from rest_framework.response import Response
 
 from labeling.accounts.roles import Action
 from labeling.exchange.models import Export
-from labeling.exchange.services import delete_export, start_export
+from labeling.exchange.services import delete_export, open_export, start_export
 from labeling.training.models import DatasetVersion
-from webapp.exchange.downloads import download_of
 from webapp.exchange.filters import narrowed_by
 from webapp.footage.filters import FrameFilter
 from webapp.rest.fields import FarmRow
 from webapp.rest.views import FarmViewSet
+
+BLOCK_BYTES = 2**20
 
 
 class ExportSerializer(serializers.ModelSerializer):
@@ -72,4 +73,8 @@ class ExportViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSe
     @action(detail=True)
     def download(self, request: Request, **_path: Any) -> FileResponse:
         """A zip with the labels and, if asked for, the images."""
-        return download_of(self.member, self.get_object())
+        export = self.get_object()
+        file = open_export(self.member, export)
+        response = FileResponse(file, as_attachment=True, filename=export.file_name)
+        response.block_size = BLOCK_BYTES
+        return response

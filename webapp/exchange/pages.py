@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
@@ -11,10 +11,9 @@ from labeling.accounts.roles import Action
 from labeling.errors import RefusedError
 from labeling.exchange.models import Export
 from labeling.exchange.selection import dataset_title, dataset_versions
-from labeling.exchange.services import delete_export, start_export
+from labeling.exchange.services import delete_export, open_export, start_export
 from labeling.vocabulary import Task
 from webapp.access import farm_button, farm_page
-from webapp.exchange.downloads import download_of
 from webapp.exchange.filters import narrowed_by
 from webapp.forms import Form, posted, refusals_shown_on
 from webapp.paging import page_of
@@ -78,12 +77,14 @@ def exports(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @farm_page(Action.EXPORT, methods=("GET",))
-def download(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
+def download(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    """On the way to the API's download, so that a refusal shows on the page."""
     try:
-        return download_of(member, get_object_or_404(Export, farm=member.farm, pk=pk))
+        open_export(member, get_object_or_404(Export, farm=member.farm, pk=pk)).close()
     except RefusedError as error:
         messages.error(request, str(error))
         return redirect("exports", member.farm_id)
+    return redirect("api:export-download", member.farm_id, pk)
 
 
 @farm_button(Action.EXPORT)

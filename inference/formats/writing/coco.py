@@ -42,7 +42,7 @@ class CocoWriter(Writer):
         class_ids = self.header.class_ids
         records: list[dict[str, Any]] = []
         for found, area in zip(image.objects, areas_of(image.objects), strict=True):
-            record = {
+            record: dict[str, Any] = {
                 "id": self.objects + len(records) + 1,
                 "image_id": number,
                 "category_id": class_ids[found.category],
