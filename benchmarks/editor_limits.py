@@ -7,9 +7,7 @@ In each row, `peer` is the limit.
 import io
 import json
 import math
-import shutil
 import statistics
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -18,23 +16,20 @@ from pathlib import Path
 from typing import Any
 
 import click
-import psutil
 from PIL import Image, ImageChops
-from playwright.sync_api import Page, Playwright, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.editors import STAY_OFFLINE, Editor, full_hd_pens, launch, load, real_frames
+from benchmarks.browser_memory import SAMPLE_EVERY, memory_while_approving
+from benchmarks.editors import Editor, full_hd_pens, launch, load, real_frames
 from benchmarks.ours import Sowsight, editor_at, running_sowsight
 from inference import masks
 from tests.browser.editor import EditorPage
 from tests.browser.prelabels import add_prelabels, proposed_pig
-from tests.running_site import wait_for
 
 MASKS, STEPS = 40, 120
-FRAMES, SAMPLE_EVERY = 500, 50
+FRAMES = 500
 WARM_UP = 100  # the editor keeps the last 50 frames' shapes, to go back to
 STALL_MS, GROWTH_PERCENT, SCRIPT_KB = 50, 5, 500
-# Those that serve a page. Chromium starts others of its own accord, minutes later.
-PROCESSES = ("browser", "renderer", "GPU", "network.mojom.NetworkService", "storage.mojom.StorageService")
 WATCH_PAINTS = """() => {
   const times = (window.paints = []);
   const note = () => {
@@ -114,69 +109,10 @@ def _distinct_frames(folder: Path, count: int) -> list[Path]:
     return paths
 
 
-def _megabytes(page: Page) -> dict[str, float]:
-    """What each of the browser's processes holds for itself, once garbage is collected."""
-    page.request_gc()
-    page.wait_for_timeout(300)
-    assert page.context.browser
-    session = page.context.browser.new_browser_cdp_session()
-    processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
-    session.detach()
-    held = dict.fromkeys(PROCESSES, 0.0)
-    for process in processes:
-        if process["type"] in held:
-            held[process["type"]] += psutil.Process(process["id"]).memory_full_info().uss / 1e6
-    return held
-
-
-@contextmanager
-def _own_chromium(playwright: Playwright) -> Iterator[str]:
-    """Its address. Unlike one that Playwright launches, it can be let go of, and caches on the disk."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        program = shutil.which("chromium") or playwright.chromium.executable_path
-        options = ["--headless", "--no-sandbox", "--window-size=1920,1080", "--remote-debugging-port=0"]
-        options += [STAY_OFFLINE, "--disable-background-networking", "--disable-component-update"]
-        command = [program, *options, f"--user-data-dir={profile}", "about:blank"]
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-            try:
-                note = Path(profile, "DevToolsActivePort")
-                yield f"http://127.0.0.1:{wait_for(lambda: note.exists() and note.read_text()).split()[0]}"
-            finally:
-                process.terminate()
-
-
-@contextmanager
-def _attached(playwright: Playwright, address: str) -> Iterator[Page]:
-    """For as long as a debugger is attached, Chromium keeps every request and answer for it."""
-    browser = playwright.chromium.connect_over_cdp(address)
-    yield browser.contexts[0].pages[0]
-    browser.close()
-
-
-def _memory_while_approving(editor: Editor, frames: int) -> list[float]:
-    totals = []
-    with sync_playwright() as playwright, _own_chromium(playwright) as address:
-        with _attached(playwright, address) as page:
-            page.context.add_cookies(editor.cookies)
-            EditorPage(page).open(editor.url)
-        for done in range(SAMPLE_EVERY, frames + 1, SAMPLE_EVERY):
-            with _attached(playwright, address) as page:
-                hands = EditorPage(page)
-                for _ in range(SAMPLE_EVERY):
-                    hands.done()
-                hands.saved()
-            with _attached(playwright, address) as page:
-                held = _megabytes(page)
-            sizes = ", ".join(f"{kind} {size:.0f} MB" for kind, size in held.items())
-            click.echo(f"After {done} frames: {sizes}", err=True)
-            totals.append(sum(held.values()))
-    return totals
-
-
 def memory(side: Sowsight) -> list[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         editor = side.open_editor("tags", _distinct_frames(Path(folder), WARM_UP + FRAMES + 1))
-    totals = _memory_while_approving(editor, WARM_UP + FRAMES)[WARM_UP // SAMPLE_EVERY - 1 :]
+    totals = memory_while_approving(editor, WARM_UP + FRAMES)[WARM_UP // SAMPLE_EVERY - 1 :]
     slope, start = statistics.linear_regression(range(len(totals)), totals)
     growth = 100 * slope * (len(totals) - 1) / start
     return [(f"memory growth over {FRAMES} frames", growth, GROWTH_PERCENT, "%")]
