@@ -65,7 +65,7 @@ def read_spelling(text: str) -> Spelling | None:
 def read_clock(text: str) -> Clock | None:
     """A cell in a column of its own for the time of day."""
     text = re.sub(r"^(1899-12-3[01]|1900-01-0[01])[ t]", "", text.lower())  # Excel's stand-ins for no date
-    if re.fullmatch(r"0[.,][0-9]+", text):
+    if re.fullmatch(r"0[.,](?!(?!25|50)[0-5][0-9]$)[0-9]+", text):  # 0.30 is half past midnight
         return _fraction_of_a_day(float(text.replace(",", ".")))
     found = _CLOCK.fullmatch(re.sub(r"^([0-9]{1,2})([0-9]{2})$", r"\1:\2", text))
     return found and _clock(found)

@@ -42,9 +42,9 @@ _CHINESE = "[\u4e00-\u9fff]"
 
 
 def words_of(text: str) -> list[str]:
-    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-zD])", " ", text)  # drawnAt, SowID; not pg/mL
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-zDH24])", " ", text)  # drawnAt, SowID, serumE2; not pg/mL
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return re.findall(rf"{_CHINESE}+|(?:(?!{_CHINESE})[^\W_])+", plain.casefold())
+    return re.findall(rf"{_CHINESE}+|(?:(?!{_CHINESE})[^\W_])+", plain.casefold().replace("œ", "oe"))
 
 
 @lru_cache(maxsize=4096)
@@ -78,6 +78,7 @@ def _pig_names() -> str:
     return "|".join(numbered) + (
         "|母猪耳号|母猪编号|母猪号|耳号|耳标号|耳标|猪号|猪只编号|个体号|动物编号|母猪|sau|sau nr|sauennummer"
         "|ohrmarke|tier|tier nr|zeug|zeugnummer|oornummer|so nr|cerda|crotal|truie|porca|scrofa"
+        "|tiernummer|ohrmarkennummer|sau id|tier id|no truie|n truie|numero truie|boucle|n cerda"
         "|rfid|eid|electronic tag|transponder|电子耳标|subject|subject id|id|编号"
     )
 

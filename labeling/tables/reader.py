@@ -62,7 +62,7 @@ class Reader:
         for row in self.table.remarks:
             self.pass_over(row, _("It is a total or a remark."))
         for row in self.table.overlong:
-            reason = _("It has more cells than the header. Is there a comma inside a number or a note?")
+            reason = _("It has more cells than the header. Is there a separator inside a number or a note?")
             self.leave_out(row, reason)
 
     def choose(self, mapping: Mapping) -> None:
@@ -80,8 +80,14 @@ class Reader:
         for names in dict.fromkeys(tuple(block.positions) for block in self.table.blocks):
             taken = {chosen.get(name) for name in names}
             free = [each for each in self.fields if each.many or each.key not in taken]
-            written = ["" if name in chosen else self.table.columns[name] for name in names]
-            suggested |= {names[position]: key for position, key in suggest(free, written).items()}
+            unchosen = ["" if name in chosen else self.table.columns[name] for name in names]
+            suggested |= {names[position]: key for position, key in suggest(free, unchosen).items()}
+        # A second "Sow" with other tags is a table beside the first. `check_columns` then stops at the pair.
+        single = {each.key for each in self.fields if not each.many}
+        for name, written in self.table.columns.items():
+            is_twin = name != written and suggested.get(written) in single
+            if is_twin and any(row.under(name) not in ("", row.under(written)) for row in self.rows):
+                suggested[name] = suggested[written]
         return {name: chosen.get(name, suggested.get(name, "")) for name in self.table.columns}
 
     def check_columns(self) -> None:
@@ -91,7 +97,10 @@ class Reader:
                 raise InputError(_("No column is marked as “%s”.") % each.label)
             for block in [] if each.many else self.table.blocks:
                 if len(together := [name for name in columns if name in block.positions]) > 1:
-                    message = _("“%(one)s” and “%(other)s” are both marked as “%(field)s”. Keep one.")
+                    message = _(
+                        "“%(one)s” and “%(other)s” are both marked as “%(field)s”. "
+                        "Keep one, or put tables that stand side by side under one another."
+                    )
                     raise InputError(
                         message % {"one": together[0], "other": together[1], "field": each.label}
                     )
@@ -165,4 +174,5 @@ def is_nothing(text: str) -> bool:
 
 def whole_number(text: str) -> str:
     """A program that took the tags for numbers writes 417 as 417.0."""
-    return text[:-2] if text.endswith((".0", ",0")) and text[:-2].isdigit() else text
+    found = re.fullmatch(r"([0-9]+)[.,]00?", text)
+    return found[1] if found else text

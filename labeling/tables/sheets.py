@@ -30,7 +30,8 @@ MAX_ROWS = 1_000_000
 MAX_COLUMNS = 256
 MAX_CELLS = 12_000_000
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+# Likeliest first. Everyday Chinese is GB2312; the wider GB18030 also takes in Windows-1252's “µg”.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb2312", "cp1252", "gb18030", "utf_16_le", "utf_16_be"]
 SEPARATORS = "\t;,|"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
@@ -40,7 +41,6 @@ _SEPARATING = re.compile(r"[\t;|]|(?<![0-9]),|,(?![0-9])")
 _PLAIN: dict[int, int | str | None] = {
     code + 0xFEE0: code for code in range(ord("!"), ord("~"))
 } | dict.fromkeys([0, 0x200B, 0xFEFF])
-_PLAIN |= str.maketrans({"礸": "µg"})  # the same two bytes in GB18030 and Windows-1252; labs mean the unit
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,9 @@ def _check_shape(rows: int, columns: int, cells: int) -> None:
 
 
 def _read_text(data: bytes) -> Sheet:
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    # Only the top of the file is judged, since rows of numbers read well in any encoding.
+    matches = charset_normalizer.from_bytes(data, steps=1, cp_isolation=ENCODINGS, threshold=1)
+    decoded = min(matches, key=_preference, default=None)
     text = str(decoded).lstrip("\ufeff")
     if decoded is None or re.match(r"\s*(%PDF|<[!?a-zA-Z]|\{\s*\")|[^\n]*[\x01-\x08]", text[:1000]):
         raise InputError(_("This is not a CSV, XLSX or XLS file. Save the table as one of those."))
@@ -106,6 +108,10 @@ def _read_text(data: bytes) -> Sheet:
         message = _("Row %d has a quotation mark that is not closed, or a cell far too long.")
         raise InputError(message % (len(rows) + 1)) from None
     return Sheet("", rows, separator)
+
+
+def _preference(match: charset_normalizer.CharsetMatch) -> tuple[float, int]:
+    return round(match.chaos, 1), min(map(ENCODINGS.index, match.could_be_from_charset))
 
 
 class _Tidied(dict[str, str]):

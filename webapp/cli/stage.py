@@ -1,6 +1,7 @@
 """`sowsight stage`. It needs no site, database or data folder."""
 
 import json
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -56,7 +57,13 @@ def stage(lab_file: Path, pig: str, at: str, as_json: bool, events: Path | None,
 
     if not settings.configured:
         settings.configure(USE_I18N=False)
-    from labeling.tables.lab.staging import BadRowError, ColumnError, FileStaging, OpenQuestionError
+    from labeling.tables.lab.staging import (
+        BadRowError,
+        ColumnError,
+        FileStaging,
+        OpenQuestionError,
+        UnclearColumnError,
+    )
     from labeling.tables.reader import Mapping
 
     mapping = Mapping(choices["sheet"], choices["header_row"], _columns(choices["column"]), _answers(choices))
@@ -67,6 +74,9 @@ def stage(lab_file: Path, pig: str, at: str, as_json: bool, events: Path | None,
         raise InputError(f"{error} Answer with {_option_for(error.question)}.") from None
     except ColumnError as error:
         raise InputError(f"{error} Name them like --column Sow=pig or --column Result=P4.") from None
+    except UnclearColumnError as error:
+        option = f"--column {shlex.quote(error.name)}="
+        raise InputError(f"{error} Name it like {option}P4, or leave it out with {option}.") from None
     except BadRowError as error:
         raise InputError(f"{error} Mend it, or add --skip-bad-rows.") from None
     for note in staging.notes:
@@ -126,4 +136,4 @@ def _option_for(question: "Question") -> str:
         "cut": f"--cut {hormone}=NUMBER",
         "day": "--answer day=DATE, or name the column with --column NAME=date",
         "unusual": "--answer unusual=import if it is",
-    }.get(topic, f"--answer {question.key}={either}")
+    }.get(topic, f"--answer {shlex.quote(question.key)}={either}")

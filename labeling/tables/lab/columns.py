@@ -19,10 +19,19 @@ _MEAN = r"mean|avg|average|mittelwert|.*均值.*"
 _UNIT = r"units?|uom|einheit|eenheid|enhed|unidad|unite|.*单位"
 _SIGN = r"comparator|qualifier|operator|sign|prefix|modifier|flag|censored"
 _LIMIT = r"l?lo[dq]|limit|.*(检出|检测)限"
-_NOT_A_VALUE = (
-    rf"{_UNIT}|{_SIGN}|{_LIMIT}|cv|sd|sem?|od|date|time|ref|reference|range|dilution|method|assay|kit|comments?"
-    r"|notes?|remarks?|recovery|cut|cutoff|ratio|log|log10|ln|status|.*(参考|范围|备注|方法|日期).*"
+_FIGURE_ABOUT = (
+    rf"{_LIMIT}|cv|sd|sem?|od|date|time|ref|reference|range|dilution|recovery|cut|cutoff|ratio|log|log10|ln"
+    r"|lot|batch|.*(参考|范围|日期).*"
 )
+_NOT_A_VALUE = (
+    rf"{_UNIT}|{_SIGN}|{_FIGURE_ABOUT}|method|assay|kit|comments?|notes?|remarks?|status|.*(备注|方法).*"
+)
+_OTHER_ANALYTES = (
+    r"oh|hydroxy\w*|ethinyl|receptor|[ck]orti\w+|cort|testo\w*|andro\w+|dhea\w*|fsh|folli\w+|prola[ck]tin\w*"
+    r"|prl|(o?e|o)stron\w*|(o?e|o)striol|e1s?|e3|insulin\w*|igf1?|leptin|amh|inhibin|relaxin|oxytocin|pgfm"
+    r"|melatonin|f?t[34]|tsh|[eh]cg|.*(羟|释放|皮质|睾酮|卵泡|乳素|雌酮|雌三醇).*"
+)
+_LIKE_A_HORMONE = r".*([eo]stra[dt]|[eo]strog|gestag|proge|lutei|激素|雌|酮|黄体).*|(e2|p4|lh).*|.*(e2|p4|lh)"
 _DRAW = r"draw|drawn|sampl(e|ed|ing)|collect(ed|ion)|bleed(ing)?|bled|blood|taken|specimen"
 _AROUND_DRAW = rf"{_DRAW}|date|time|datetime|timestamp|day|of|at|on|and|local|utc|gmt|iso|[0-9]+"
 
@@ -34,7 +43,7 @@ def _has(pattern: str, words: list[str]) -> bool:
 @lru_cache(maxsize=4096)
 def _parts(name: str) -> tuple[list[str], str]:
     """A name's words without its unit, and the unit."""
-    pieces = list(re.finditer(r"[^\s_,;:/()\[\]\u4e00-\u9fff]+", name[:100]))
+    pieces = list(re.finditer(r"[^\s_.,;:/()\[\]\u4e00-\u9fff]+", name[:100]))
     for start in range(len(pieces)):
         for end in range(min(start + 3, len(pieces)), start, -1):
             texts = [piece[0] for piece in pieces[start:end]]
@@ -55,10 +64,20 @@ def unit_in(name: str) -> str:
 @lru_cache(maxsize=4096)
 def hormone_in(name: str) -> str:
     """E2, P4 or LH, if the text names exactly one of them."""
-    words = [re.sub(r"^(e2|p4|lh)[ab]$", r"\1", word) for word in _parts(name)[0]]
+    text = re.sub(r"\be 2\b|\bp 4\b", lambda found: found[0].replace(" ", ""), " ".join(_parts(name)[0]))
+    words = [re.sub(r"^(e2|p4|lh)([ab]|conc)$", r"\1", word) for word in text.split()]
     named = [hormone for hormone, pattern in _HORMONES.items() if _has(pattern, words)]
-    is_another = _has(r"oh|hydroxy\w*|ethinyl|receptor|.*(羟|释放).*", words)
-    return named[0] if len(named) == 1 and not is_another else ""
+    return named[0] if len(named) == 1 and not _has(_OTHER_ANALYTES, words) else ""
+
+
+def is_something_else(name: str) -> bool:
+    """Known to be none of the three hormones: another analyte, or a figure such as a CV."""
+    return "%" in name or _has(f"{_OTHER_ANALYTES}|{_FIGURE_ABOUT}", _parts(name)[0])
+
+
+def could_hold_values(name: str) -> bool:
+    """Too loose for a suggestion, but enough not to pass the column by without asking."""
+    return bool(unit_in(name)) or _has(_LIKE_A_HORMONE, _parts(name)[0]) or _any_values(name) is not None
 
 
 def _values_of(hormone: str, name: str) -> int | None:
@@ -73,7 +92,7 @@ def _values_of(hormone: str, name: str) -> int | None:
 
 def _any_values(name: str) -> int | None:
     words = _parts(name)[0]
-    kinds = r"(value|result|conc|concentration|reading)s?[1-9]?|(mess)?wert|ergebnis|resultat|resultado|valor"
+    kinds = r"(value|result|conc|concentration|reading|level|amount)s?[1-9]?|(mess)?wert|ergebnis|resultat|resultado|valor"
     if hormone_in(name) or "%" in name or _has(_NOT_A_VALUE, words):
         return None
     if re.fullmatch(r"(well|rep|replicate|dup|duplicate|孔)[1-9a-d]", "".join(words)):
@@ -107,14 +126,16 @@ FIELDS = [
         _("Date of the draw"),
         "采样日期|采血日期|采集日期|取样日期|entnahmedatum|probendatum|entnahme|afnamedatum|fecha de muestreo"
         "|date de prelevement|drawdate|sampledate|collectiondate|sampling day|日期时间|日期|datum"
-        "|datum uhrzeit|dato|fecha|data|when|blood draw",
+        "|datum uhrzeit|dato|fecha|data|when|draw|blood draw|probenahme|probenahmedatum|abnahmedatum|datum zeit"
+        "|preleve le|date prelevement|date et heure|date heure|fecha y hora|datum tijd",
         recognises=partial(_of_the_draw, False),
     ),
     Field(
         "time",
         _("Time of the draw"),
         "采样时间|采血时间|采集时间|取样时间|entnahmezeit|drawtime|sampletime|collectiontime|时间|uhrzeit"
-        "|zeit|tijd|tid|hora|heure|ora|clock|start time",
+        "|zeit|tijd|tid|hora|heure|ora|clock|start time|hour|stunde|entnahmeuhrzeit|abnahmezeit|heure de prelevement"
+        "|heure prelevement|hora de muestreo|tijdstip|zeitpunkt|entnahmezeitpunkt",
         recognises=partial(_of_the_draw, True),
     ),
     *(Field(hormone, hormone, many=True, recognises=partial(_values_of, hormone)) for hormone in UNITS),
@@ -122,7 +143,8 @@ FIELDS = [
         "hormone",
         _("Hormone's name"),
         "analyte|hormone|analyte name|hormone name|test|test name|parameter|analysis|measurand|analyt|hormon"
-        "|hormona|analito|检测项目|项目|项目名称|激素|指标|检测指标|marker|variable",
+        "|hormona|analito|检测项目|项目|项目名称|激素|指标|检测指标|marker|variable|analyse|parametre|dosage|untersuchung"
+        "|bepaling|test code|analyte code",
     ),
     Field("value", _("Result"), many=True, recognises=_any_values),
     Field("unit", _("Unit"), many=True, recognises=partial(_about_values, _UNIT)),

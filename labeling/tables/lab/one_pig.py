@@ -1,5 +1,6 @@
 """One pig's results straight from a lab's file, for staging her without a farm's records."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,29 +13,63 @@ from labeling.herd.numbers import keys_of
 from labeling.herd.periods import moment_of
 from labeling.hormones.values import read_measurement, unit_query
 from labeling.staging.evidence import Result
+from labeling.tables.lab.unread import check_unread_rows, unread_columns
 from labeling.tables.lab.wells import WellReader
-from labeling.tables.reader import Reader
+from labeling.tables.reader import Reader, whole_number
 from labeling.tables.report import Line, Verdict
 
 
 @dataclass
 class HerResults:
+    tags: set[str]
     results: list[Result] = field(default_factory=list)
     doubtful: dict[Result, Line] = field(default_factory=dict)  # those that suggest the wrong unit
     with_offset: list[datetime] = field(default_factory=list)
-    other_hormones: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    unclear_columns: list[str] = field(default_factory=list)  # not read, though they may hold her results
 
 
 def is_tag_of(pig: str) -> Callable[[str], bool]:
-    keys = set(keys_of(pig))
-    return cache(lambda tag: bool(tag) and not keys.isdisjoint(keys_of(tag)))
+    keys = set(keys_of(whole_number(pig)))
+    return cache(lambda tag: bool(tag) and not keys.isdisjoint(keys_of(whole_number(tag))))
+
+
+def her_spellings(reader: Reader, pig: str) -> set[str]:
+    """Her tag as the file writes it. 0417 beside 417, or A-1 beside A1, may be she or another pig."""
+    is_hers, bare = is_tag_of(pig), _bare(pig)
+    tags = dict.fromkeys(whole_number(reader.text(row, "pig")) for row in reader.rows)
+    hers = set(filter(is_hers, tags))
+    alike = [tag for tag in tags if bare and tag not in hers and _bare(tag) == bare]
+    if not hers and len(alike) == 1:
+        return set(alike)
+    question = _("The file also has the tag “%(tag)s”. Is that the pig “%(pig)s”?")
+    options = {"yes": _("Yes"), "no": _("No")}
+    return hers | {
+        tag
+        for tag in alike
+        if reader.ask(f"tag:{tag}", question % {"tag": tag, "pig": pig}, options) == "yes"
+    }
+
+
+def _bare(tag: str) -> list[str]:
+    text = re.sub(r"^(sow|pig|no|nr)\b|\(.*\)", "", whole_number(tag).casefold())
+    return [part.lstrip("0") for part in re.findall(r"[0-9]+|[^\W\d_]+", text)]
 
 
 def read_her_results(reader: Reader, pig: str) -> HerResults:
     """Faults in her rows, and in rows that could be hers, go to the reader's `left_out`."""
-    table, is_hers = WellReader(reader), is_tag_of(pig)
-    wells = table.read((row, tag) for row, tag in table.tagged_rows() if is_hers(tag))
-    hers = HerResults(with_offset=table.times.with_offset, other_hormones=list(table.other_hormones))
+    table, tags = WellReader(reader), her_spellings(reader, pig)
+    wells = table.read((row, pig) for row, tag in table.tagged_rows() if tag in tags)
+    hers = HerResults(tags, with_offset=table.times.with_offset)
+    hers.notes += [_("Rows of “%s” are not used.") % name for name in table.other_hormones]
+    hers.notes += [_("“%s” is taken for her tag.") % tag for tag in sorted(tags) if not is_tag_of(pig)(tag)]
+    rows = [row for row in reader.rows if whole_number(reader.text(row, "pig")) in tags]
+    for name, is_unclear in unread_columns(table, rows, wells).items():
+        if is_unclear:
+            hers.unclear_columns.append(name)
+        else:
+            hers.notes.append(_("The column “%s” is not used.") % name)
+    hers.notes += check_unread_rows(reader, tags | {pig})
     distinct: dict[object, Result] = {}
     for well in wells:
         try:

@@ -1,6 +1,5 @@
 """Staging a sow from files alone. It reads and reasons as the site does, and needs no database."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, tzinfo
 from typing import Any
@@ -16,9 +15,9 @@ from labeling.staging.reports import report
 from labeling.tables.dates import Clock, on_the_clock, read_spelling
 from labeling.tables.fields import PIG
 from labeling.tables.lab.columns import FIELDS
-from labeling.tables.lab.one_pig import HerResults, is_tag_of, read_her_results
+from labeling.tables.lab.one_pig import HerResults, her_spellings, is_tag_of, read_her_results
 from labeling.tables.layout import Row
-from labeling.tables.reader import Mapping, Question, Reader, whole_number
+from labeling.tables.reader import Mapping, Question, Reader
 
 
 class OpenQuestionError(InputError):
@@ -29,6 +28,12 @@ class OpenQuestionError(InputError):
 
 class ColumnError(InputError):
     pass
+
+
+class UnclearColumnError(InputError):
+    def __init__(self, name: str) -> None:
+        super().__init__(_("The column “%s” may belong to her results, but its meaning is not known.") % name)
+        self.name = name
 
 
 class BadRowError(InputError):
@@ -56,10 +61,12 @@ class FileStaging:
                 _("%(at)s is read by the file's clock, %(zone)s.") % {"at": self.at, "zone": zone}
             )
             reader, hers = self._read(lab_file, zone)
+        if hers.unclear_columns:
+            raise UnclearColumnError(hers.unclear_columns[0])
         self._insist(reader)
-        if not self._holding_her_tag(reader, reader.columns_of("pig")):
+        if not hers.tags:
             raise InputError(_("The file has no row for the pig “%s”.") % self.pig)
-        self.notes += [_("Rows of “%s” are not used.") % name for name in hers.other_hormones]
+        self.notes += hers.notes
         if len(moments := on_the_clock(day, clock, zone)) != 1:
             message = _("The clocks changed at %(at)s in %(zone)s, so give its offset, like +01:00.")
             raise InputError(message % {"at": self.at, "zone": zone})
@@ -87,9 +94,7 @@ class FileStaging:
 
     def _holding_her_tag(self, reader: Reader, columns: list[str]) -> list[str]:
         is_hers = is_tag_of(self.pig)
-        return [
-            name for name in columns if any(is_hers(whole_number(row.under(name))) for row in reader.rows)
-        ]
+        return [name for name in columns if any(is_hers(row.under(name)) for row in reader.rows)]
 
     def _other_tag_column(self, reader: Reader) -> str:
         """She may be asked for by her electronic tag, or the tags' column may have an unusual name."""
@@ -106,8 +111,9 @@ class FileStaging:
     def _insist(self, reader: Reader, where: str = "") -> None:
         """A stage from part of her samples could be the wrong one."""
         for question in reader.questions.values():
-            is_needed = question.key == "day" or question.key.startswith(("limit:", "cut:"))
-            if question.answer is None or (is_needed and not question.answer and not self.skip_bad_rows):
+            is_needed = question.key in ("day", "fill-down") or question.key.startswith(("limit:", "cut:"))
+            is_unanswered = not self.mapping.answers.get(question.key) and not self.skip_bad_rows
+            if question.answer is None or (is_needed and is_unanswered):
                 raise OpenQuestionError(replace(question, text=where + question.text))
         faults = sorted(reader.left_out, key=lambda line: line.row)
         if faults and not self.skip_bad_rows:
@@ -130,9 +136,12 @@ class FileStaging:
 
     def _events(self, data: bytes, zone: tzinfo) -> list[Event]:
         reader = Reader(data, EVENT_FIELDS, zone, Mapping(answers=self.mapping.answers))
-        reader.check_columns()
-        is_hers, rows = is_tag_of(self.pig), read_events(reader)
-        others = {(row.block.sheet, row.number) for row in reader.rows if _is_anothers(reader, row, is_hers)}
+        try:
+            reader.check_columns()
+        except InputError as error:
+            raise InputError(_("In the events file: ") + str(error)) from None
+        tags, rows = her_spellings(reader, self.pig), read_events(reader)
+        others = {(row.block.sheet, row.number) for row in reader.rows if _is_anothers(reader, row, tags)}
         reader.left_out = [line for line in reader.left_out if (line.sheet, line.row) not in others]
         self._insist(reader, _("In the events file: "))
         events = [
@@ -144,16 +153,16 @@ class FileStaging:
                 moment_of(row.until, zone) if row.until else None,
             )
             for row in rows
-            if is_hers(row.tag)
+            if row.tag in tags
         ]
         if not events:
             self.notes.append(_("The events file has no row for the pig “%s”.") % self.pig)
         return events
 
 
-def _is_anothers(reader: Reader, row: Row, is_hers: Callable[[str], bool]) -> bool:
+def _is_anothers(reader: Reader, row: Row, her_tags: set[str]) -> bool:
     try:
-        return bool(tag := reader.tag(row)) and not is_hers(tag)
+        return bool(tag := reader.tag(row)) and tag not in her_tags
     except InputError:
         return False
 

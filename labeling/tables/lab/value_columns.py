@@ -14,6 +14,7 @@ class ValueColumn:
     hormone: str  # empty: each row names it
     number: int | None
     beside: dict[str, str]  # the columns with its unit, sign and limit
+    stands_in: bool  # the same hormone in a second unit: read only where the first is empty
 
 
 def value_columns(reader: Reader, block: Block, hormone_key: str) -> list[ValueColumn]:
@@ -24,14 +25,17 @@ def value_columns(reader: Reader, block: Block, hormone_key: str) -> list[ValueC
     columns = []
     for key in [*UNITS, "value"]:
         names = [name for name in meanings if meanings[name] == key]
-        # The same hormone in two units is one well written twice.
-        units = [unit for unit in map(unit_in, names) if unit]
-        if key in UNITS and len(set(units)) > 1:
-            names = [name for name in names if unit_in(name) in ("", units[0])]
-        for number, name in enumerate(names, 1):
-            beside = {about: _beside(name, about, meanings) for about in ("unit", "sign", "limit")}
-            hormone = key if key in UNITS else ""
-            columns.append(ValueColumn(name, hormone, number if len(names) > 1 else None, beside))
+        hormone = key if key in UNITS else ""
+        first = next(filter(None, map(unit_in, names)), "")
+        by_unit: dict[str, list[str]] = {}
+        for name in names:
+            by_unit.setdefault((hormone and unit_in(name)) or first, []).append(name)
+        for unit, wells in by_unit.items():
+            for number, name in enumerate(wells, 1):
+                beside = {about: _beside(name, about, meanings) for about in ("unit", "sign", "limit")}
+                columns.append(
+                    ValueColumn(name, hormone, number if wells[1:] else None, beside, unit != first)
+                )
     return columns
 
 

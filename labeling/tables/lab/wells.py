@@ -8,8 +8,15 @@ from django.utils.translation import gettext as _
 
 from inference.errors import InputError
 from labeling.hormones.units import UNITS, unit_named
-from labeling.hormones.values import LONGEST_TEXT, Measurement, is_blank, read_measurement, without_unit
-from labeling.tables.lab.columns import hormone_in, unit_in
+from labeling.hormones.values import (
+    LONGEST_TEXT,
+    Measurement,
+    bound_needed,
+    is_blank,
+    read_measurement,
+    without_unit,
+)
+from labeling.tables.lab.columns import hormone_in, is_something_else, unit_in
 from labeling.tables.lab.replicates import Well, number_wells, settle_sheets
 from labeling.tables.lab.value_columns import ValueColumn, value_columns
 from labeling.tables.layout import Row
@@ -34,12 +41,13 @@ class WellReader:
         )
         self.times = Times(reader, "date", "time", ask_for_day=question)
         self.other_hormones: dict[str, None] = {}
+        self._names_asked: set[str] = set()
         self._hormone_key = "hormone"
         if not reader.columns_of("hormone") and any(
             hormone_in(reader.text(row, "assay")) for row in reader.rows
         ):
             self._hormone_key = "assay" if reader.columns_of("value") else "hormone"
-        self._columns = {
+        self.columns = {
             block: value_columns(reader, block, self._hormone_key) for block in reader.table.blocks
         }
         self._one_assay = ""
@@ -54,7 +62,7 @@ class WellReader:
             above, block = above if row.block is block else "", row.block
             try:
                 tag = reader.tag(row)
-                if all(is_nothing(row.under(column.name)) for column in self._columns[block]):
+                if all(is_nothing(row.under(column.name)) for column in self.columns[block]):
                     above = tag or above
                     reader.pass_over(row, _("It has no result."))
                     continue
@@ -86,7 +94,9 @@ class WellReader:
 
     def _read_row(self, row: Row, tag: str) -> list[Well]:
         reader = self.reader
-        columns = [each for each in self._columns[row.block] if not is_nothing(row.under(each.name))]
+        columns = [each for each in self.columns[row.block] if not is_nothing(row.under(each.name))]
+        filled = {each.hormone for each in columns if not each.stands_in}
+        columns = [each for each in columns if not (each.stands_in and each.hormone in filled)]
         named = "" if all(column.hormone for column in columns) else self._hormone(row)
         if not (columns := [column for column in columns if column.hormone or named]):
             return []
@@ -117,23 +127,34 @@ class WellReader:
     def _hormone(self, row: Row) -> str:
         reader = self.reader
         if not reader.column(row, self._hormone_key):
+            if hormone := hormone_in(row.block.title) or hormone_in(row.block.sheet):
+                return hormone
             question = _("Which hormone are these results of?")
-            answer = hormone_in(row.block.sheet) or reader.ask(
-                "hormone", question, {each: each for each in UNITS}, remember=False
-            )
-            return answer or ""
+            return reader.ask("hormone", question, {each: each for each in UNITS}, remember=False) or ""
         if not (name := reader.text(row, self._hormone_key)[:60]):
             raise CellError(_("The hormone's name is missing."), self._hormone_key)
         if hormone := hormone_in(name):
             return hormone
-        if name in self.other_hormones or len(self.other_hormones) < MOST_NAMES_ASKED:
-            self.other_hormones[name] = None
+        if not is_something_else(name) and not self._is_in_another_unit(row):
+            if name not in self._names_asked and len(self._names_asked) >= MOST_NAMES_ASKED:
+                raise CellError(_("“%s” is not a name that is known.") % name, self._hormone_key)
+            self._names_asked.add(name)
             options = {"other": _("Something else")} | {each: each for each in UNITS}
-            answer = reader.ask(f"hormone:{name}", _("What is “%s”?") % name, options, default="other")
+            answer = reader.ask(f"hormone:{name}", self._what_is(row, name), options)
             if answer in UNITS:
                 return answer
+        self.other_hormones[name] = None
         reader.pass_over(row, _("“%s” is not E2, P4 or LH.") % name, self._hormone_key)
         return ""
+
+    def _is_in_another_unit(self, row: Row) -> bool:
+        """Such as kg or mmol/L."""
+        unit = self.reader.text(row, "unit")
+        return bool(unit) and not unit_named(unit)
+
+    def _what_is(self, row: Row, name: str) -> str:
+        details = {"place": self.reader.place(row, self._hormone_key), "name": name}
+        return _("%(place)s has “%(name)s”. Which hormone is that?") % details
 
     def _unit(self, row: Row, column: ValueColumn, hormone: str, text: str) -> str:
         in_header = unit_in(column.name) or unit_in(self.reader.text(row, self._hormone_key))
@@ -158,11 +179,11 @@ class WellReader:
         return self.reader.questions[key].answer or ""
 
     def _first_well(self, row: Row, column: ValueColumn) -> str:
-        return next(each.name for each in self._columns[row.block] if each.hormone == column.hormone)
+        return next(each.name for each in self.columns[row.block] if each.hormone == column.hormone)
 
     def _bounds(self, row: Row, column: ValueColumn, hormone: str, text: str, unit: str) -> tuple[str, str]:
         """The assay's lower limit for an ND, and the kit's cut for a low or high."""
-        if text[-1].isdigit() or not (bound := _bound_needed(hormone, text)):
+        if text[-1].isdigit() or not (bound := bound_needed(text)):
             return "", ""
         details = {"text": text, "hormone": hormone, "unit": unit or _("its unit")}
         if bound == "cut":
@@ -177,7 +198,7 @@ class WellReader:
 
     def _decimal_mark(self, wells: list[Well]) -> str:
         """Other values in the file, such as 0,5, show what 1,234 means."""
-        names = {column.name for columns in self._columns.values() for column in columns}
+        names = {column.name for columns in self.columns.values() for column in columns}
         texts = {row.under(name) for row in self.reader.rows for name in names}
         numbers = set(filter(None, map(_number_in, texts)))
         unclear = {number for number in numbers if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", number)}
@@ -214,8 +235,3 @@ def _probe(hormone: str, text: str) -> Measurement | None:
 def _needs_a_unit(hormone: str, text: str) -> bool:
     """Not QNS, nor what is no result at all."""
     return text[-1].isdigit() or bool((word := _probe(hormone, text)) and word.value is not None)
-
-
-def _bound_needed(hormone: str, text: str) -> str:
-    word = None if re.search("[0-9]", text) else _probe(hormone, text)
-    return "" if not word or word.value is None else "cut" if word.qualitative else "limit"

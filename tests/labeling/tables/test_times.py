@@ -106,6 +106,10 @@ def test_what_cannot_be_known_is_refused(text, cause):
         column(text)
 
 
+def test_a_dotted_time_after_midnight_is_no_fraction_of_a_day():
+    assert column("2026-03-10\t0.30") == [datetime(2026, 3, 10, 0, 30, tzinfo=BERLIN)]
+
+
 def test_an_offset_settles_the_repeated_hour():
     assert column("2026-10-25 02:30+01:00") == [
         datetime(2026, 10, 25, 2, 30, tzinfo=timezone(timedelta(hours=1)))
