@@ -1,6 +1,7 @@
 """What a label is made of, and the checks that every shape passes before it is stored."""
 
 import uuid
+from functools import cache
 from typing import Any, NotRequired, TypedDict
 
 from django.utils.translation import gettext as _
@@ -64,6 +65,12 @@ def new_shape(
     }
 
 
+def claim_origin(shape: Shape, origin: object) -> None:
+    """A sender is believed only in saying that nobody judged a stage from the picture."""
+    if origin in UNSEEN_ORIGINS and shape["label"] in STAGES:
+        shape["origin"] = str(origin)
+
+
 def check_shapes(
     frame: Frame, sent: list[dict[str, Any]], earlier: list[Shape]
 ) -> tuple[list[Shape], int | None]:
@@ -80,6 +87,11 @@ def check_shapes(
     prelabels = found.in_bulk(started_from)
     before = {shape["id"]: shape for shape in earlier}
 
+    @cache
+    def once_had() -> set[tuple[str, str, str]]:
+        history = frame.revisions.values_list("shapes", flat=True)
+        return {(shape["id"], shape["label"], shape["origin"]) for shapes in history for shape in shapes}
+
     checked: dict[str, Shape] = {}
     for number, fields in enumerate(sent, start=1):
         try:
@@ -94,8 +106,12 @@ def check_shapes(
             message = _("Shape %(number)d cannot be saved: %(cause)s.")
             raise RefusedError(message % {"number": number, "cause": error}) from None
         _trace(shape, prelabels.get(shape["prelabel"]), before.get(shape["id"]))
-        if fields.get("from_hormones") and shape["label"] in STAGES:
-            shape["origin"] = "hormones"
+        origin = fields.get("origin")
+        is_lost = origin in UNSEEN_ORIGINS and origin != shape["origin"]
+        if fields.get("from_hormones"):
+            claim_origin(shape, "hormones")
+        elif is_lost and (shape["id"], shape["label"], origin) in once_had():
+            claim_origin(shape, origin)  # an undo has brought the class back
         checked[shape["id"]] = shape
     return list(checked.values()), max((one.prediction_id for one in prelabels.values()), default=None)
 

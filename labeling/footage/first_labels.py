@@ -6,7 +6,7 @@ from inference.formats.labels import Annotation
 from labeling.accounts.models import User
 from labeling.annotations.index import index_frames
 from labeling.annotations.models import PredictedObject, Prediction, Revision
-from labeling.annotations.shapes import SIDES, Shape, new_shape
+from labeling.annotations.shapes import SIDES, Shape, claim_origin, new_shape
 from labeling.footage.inserting import as_json, insert_rows
 from labeling.footage.models import Frame
 from labeling.vocabulary import shape_of
@@ -66,6 +66,7 @@ def add_first_prelabels(found_in: list[tuple[Frame, list[Annotation]]], class_ma
 
 def imported_shape(frame: Frame, found: Annotation, label: str, pig_id: int | None) -> Shape:
     shape = new_shape(frame, label, found.box, found.mask, source=Revision.Source.IMPORT, pig=pig_id)
+    claim_origin(shape, found.attributes.get("origin"))
     side, point = str(found.attributes.get("side")).strip().lower(), found.attributes.get("tag_point")
     if not shape["mask"]:
         shape["side"] = side if side in SIDES else "unknown"

@@ -49,7 +49,7 @@ def take_frames_to_review(
     """Those that go against the hormones come first."""
     member.require(Action.REVIEW)
     frames = frames_to_review(member, task, among).exclude(pk__in=exclude)
-    held = hold_frames(member, against_hormones(frames), count) if task == Task.EYES else []
+    held = hold_frames(member, against_hormones(member.user, frames), count) if task == Task.EYES else []
     if len(held) < count:
         held += hold_frames(member, frames.exclude(pk__in=held), count - len(held))
     return held

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from django.db.models import Count, F, QuerySet
 
-from labeling.accounts.models import Farm
+from labeling.accounts.models import Member, User
 from labeling.annotations.models import LabelledObject
+from labeling.annotations.second_readings import frames_hidden_from
 from labeling.annotations.shapes import UNSEEN_ORIGINS
 from labeling.footage.models import Frame
+from labeling.review.timeline import seen_by
 from labeling.staging.hours import STAGES
 from labeling.staging.verdicts import Certainty
 
@@ -30,13 +32,15 @@ class Agreement:
     not_counted: int = 0  # taken from the hormones, or set for a span
 
 
-def against_hormones(frames: QuerySet[Frame]) -> QuerySet[Frame]:
-    return frames.filter(pk__in=LabelledObject.objects.filter(disputed=True).values("frame"))
+def against_hormones(user: User, frames: QuerySet[Frame]) -> QuerySet[Frame]:
+    """But for those that this person is giving a second reading: it would hint at the first."""
+    disputed = frames.filter(pk__in=LabelledObject.objects.filter(disputed=True).values("frame"))
+    return disputed.exclude(pk__in=frames_hidden_from(user))
 
 
-def agreement_of(farm: Farm) -> Agreement:
-    eyes = LabelledObject.objects.filter(
-        frame__farm=farm,
+def agreement_of(member: Member) -> Agreement:
+    eyes = seen_by(member, LabelledObject.objects.all()).filter(
+        frame__farm=member.farm,
         label__in=STAGES,
         frame__stages__pig=F("pig"),
         frame__stages__certainty=Certainty.FIRM,

@@ -63,23 +63,24 @@ def stage_span(
         raise RefusedError(_("The span ends before it begins."), "until")
     note_results_seen(member, [pig.pk])
     member.farm.lock()  # against a new model's pre-labels
-    hers = _frames_in(member, pig, since, until)
-    frames = {
-        frame.pk: frame for frame in hers.select_for_update(no_key=True).order_by("pk")[: MAX_FRAMES + 1]
-    }
+    locked = _frames_in(member, pig, since, until).select_for_update(no_key=True).order_by("pk")
+    frames = dict(locked.values_list("pk", "taken_at")[: MAX_FRAMES + 1])
     if len(frames) > MAX_FRAMES:
         raise RefusedError(_("That span holds over %d frames. Take it in parts.") % MAX_FRAMES, "until")
 
     outcome, cycle = SpanOutcome(), cycle_of(pig)
-    verdicts = {pk: cycle.at(frame.taken_at) for pk, frame in frames.items() if frame.taken_at}
+    verdicts = {pk: cycle.at(taken_at) for pk, taken_at in frames.items() if taken_at}
     reached = set()
 
     def class_for(frame_id: int) -> tuple[str, str] | None:
         reached.add(frame_id)
         return _class_and_origin(stage, verdicts[frame_id], outcome)
 
-    classes = _for_labels(LabelledObject.objects.filter(pig=pig, frame__in=hers), class_for, outcome)
-    crop_verdicts = _for_prelabels(member, open_prelabels(member).filter(pig=pig, frame__in=hers), class_for)
+    # By their keys: a frame that has arrived since is not locked.
+    classes = _for_labels(LabelledObject.objects.filter(pig=pig, frame__in=frames), class_for, outcome)
+    crop_verdicts = _for_prelabels(
+        member, open_prelabels(member).filter(pig=pig, frame__in=frames), class_for
+    )
     outcome.prelabels, outcome.frames_left_out = len(crop_verdicts), len(frames.keys() - reached)
     if dry_run:
         return outcome

@@ -75,6 +75,36 @@ def test_a_label_against_a_firm_stage_asks_why_and_the_reviewer_reads_it(editor,
     expect(editor.part("against-note")).to_have_text("Against the hormones: <b>Swelling gone</b>")
 
 
+def test_each_eye_has_the_stage_of_the_sow_in_its_stall(editor, sample, in_heat):
+    unbled, name = add_sow(sample), uuid.uuid4().hex[:6]
+    pen, camera = (sample.post(rows, name=name)["id"] for rows in ("pens/", "cameras/"))
+    moves = [{"pig": sow, "pen": pen, "stall": stall} for sow, stall in [(unbled, "1"), (in_heat, "2")]]
+    sample.call("POST", "placements/", json={"at": "2026-03-01T08:00", "moves": moves})
+    frame = add_frame(sample, camera=camera)
+    regions = [{"stall": "1", "box": [0, 0, 320, 360]}, {"stall": "2", "box": [320, 0, 320, 360]}]
+    view = {"pen": pen, "regions": regions, "frame": frame["id"], "since": "2026-03-01T08:00"}
+    sample.post("camera-views/", camera=camera, **view)
+
+    editor.open(label_url(sample, frame))
+    editor.draw_box(OTHER_EYE, "4")
+    expect(editor.part("verdict")).to_contain_text("Mid-estrus (firm)")
+    editor.draw_box(EYE, "1")
+    expect(editor.part("verdict")).to_be_hidden()
+    expect(editor.part("against-note")).to_be_visible()
+    editor.press("Space")
+    expect(editor.part("verdict")).to_contain_text("Mid-estrus (firm)")
+    editor.press("Escape", "e")
+    editor.saved()
+    assert origins(sample, frame) == [("mid-estrus", "hormones"), ("not-estrus", "own")]
+
+    editor.open(label_url(sample, frame))
+    editor.press("2")
+    editor.saved()
+    editor.press("Control+z")
+    editor.saved()
+    assert origins(sample, frame)[0] == ("mid-estrus", "hormones")
+
+
 def test_hidden_hormones_are_not_fetched_and_give_nothing_away(editor, sample, in_heat):
     first, second = add_frame(sample, pig=in_heat), add_frame(sample, pig=in_heat)
     editor.open(label_url(sample, first))

@@ -52,7 +52,9 @@ class ShapeSerializer(serializers.Serializer):
     )
     model = serializers.IntegerField(read_only=True, allow_null=True)
     provenance = serializers.CharField(read_only=True)
-    origin = serializers.CharField(read_only=True)
+    origin = serializers.CharField(
+        required=False, help_text="Worked out on saving. Send it with a class that an undo brought back."
+    )
     touches_edge = serializers.BooleanField(read_only=True)
 
 

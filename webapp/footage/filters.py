@@ -12,11 +12,17 @@ from labeling.annotations.second_readings import frames_hidden_from
 from labeling.footage.models import Frame
 from labeling.herd.models import Camera, Pig
 from labeling.review.timeline import frame_ids_of
+from labeling.staging.agreement import against_hormones
 from labeling.vocabulary import CLASSES, Task
 from webapp.forms import typed_input
 from webapp.rest.filters import IdFilter
 
-MARKS = {"flagged": _("Flagged"), "prelabelled": _("Pre-labelled"), "read-twice": _("Read twice")}
+MARKS = {
+    "flagged": _("Flagged"),
+    "prelabelled": _("Pre-labelled"),
+    "read-twice": _("Read twice"),
+    "against-hormones": _("Against the hormones"),
+}
 
 
 class FrameFilter(filters.FilterSet):
@@ -48,6 +54,8 @@ class FrameFilter(filters.FilterSet):
         return frames.filter(Exists(LabelledObject.objects.filter(frame=OuterRef("pk"), label=label)))
 
     def marked(self, frames: QuerySet[Frame], _name: str, mark: str) -> QuerySet[Frame]:
+        if mark == "against-hormones":
+            return against_hormones(self.request.user, frames)
         conditions: dict[str, dict[str, Any]] = {
             "flagged": {"flagged_by__isnull": False},
             "prelabelled": {"prelabels__isnull": False, "state": Frame.State.WAITING},
@@ -69,7 +77,7 @@ class FrameFilter(filters.FilterSet):
     def asks_for_frames_outside_the_queue(self) -> bool:
         chosen = self.chosen
         is_finished = chosen.get("state") in Frame.FINISHED or "label" in chosen
-        return is_finished or chosen.get("only") in {"flagged", "read-twice"}
+        return is_finished or chosen.get("only") in {"flagged", "read-twice", "against-hormones"}
 
     def summary(self, farm: Farm) -> str:
         wording: dict[str, Any] = {

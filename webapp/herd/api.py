@@ -9,6 +9,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from labeling.accounts.models import Farm
 from labeling.herd.models import Camera, Pen, Pig
 from labeling.herd.pigs import PIG_FIELDS, find_pigs, in_pen, save_pig
 from labeling.herd.places import save_camera, save_pen
@@ -18,6 +19,14 @@ from webapp.rest.filters import IdFilter
 from webapp.rest.protocol import ByName
 from webapp.rest.views import FarmViewSet
 from webapp.review.serializers import HormonesSerializer, TimelineSerializer
+
+
+def surviving_pig(farm: Farm, pk: int) -> Pig:
+    """Labels may still name a pig that has been merged into another."""
+    pig = get_object_or_404(Pig.with_merged, farm=farm, pk=pk)
+    pig = pig.merged_into or pig
+    pig.farm = farm
+    return pig
 
 
 class HerdViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSet):
@@ -81,10 +90,7 @@ class PigViewSet(HerdViewSet):
         return super().get_queryset()
 
     def get_object(self) -> Pig:
-        pig = get_object_or_404(Pig.with_merged, farm=self.member.farm, pk=self.kwargs["pk"])
-        pig = pig.merged_into or pig
-        pig.farm = self.member.farm
-        return pig
+        return surviving_pig(self.member.farm, self.kwargs["pk"])
 
     def retrieve(self, request: Request, *_args: Any, **path: Any) -> Response:
         pig = self.get_object()

@@ -15,12 +15,16 @@ from labeling.staging.models import CutOffVersion
 from labeling.staging.records import cycle_of
 from labeling.staging.reports import report
 from labeling.staging.spans import stage_span
+from webapp.herd.api import surviving_pig
 from webapp.rest.views import FarmViewSet
 from webapp.staging import serializers
 
 
 class PigStageViewSet(FarmViewSet):
     queryset = Pig.objects.all()
+
+    def get_object(self) -> Pig:
+        return surviving_pig(self.member.farm, self.kwargs["pk"])
 
     @extend_schema(parameters=[serializers.MomentSerializer], responses=serializers.StageSerializer)
     @action(detail=True)
@@ -63,4 +67,4 @@ class StagingViewSet(FarmViewSet):
     @action(detail=False)
     def agreement(self, request: Request, **_path: Any) -> Response:
         """How often labelled eyes have the hormones' firm stage."""
-        return Response(serializers.AgreementSerializer(agreement_of(self.member.farm)).data)
+        return Response(serializers.AgreementSerializer(agreement_of(self.member)).data)

@@ -1,3 +1,4 @@
+from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
@@ -42,9 +43,20 @@ class CutOffsForm(Form):
         return CutOffs(not self.cleaned_data["ignored"], **{name: self.cleaned_data[name] for name in LINES})
 
 
+class MomentField(forms.DateTimeField):
+    widget = typed_input("datetime-local")
+
+    def to_python(self, value: Any) -> datetime | None:
+        moment = super().to_python(value)
+        try:
+            return moment and moment.astimezone(UTC)
+        except OverflowError:
+            raise forms.ValidationError(self.error_messages["invalid"]) from None
+
+
 class SpanForm(Form):
-    since = forms.DateTimeField(label=_("From"), widget=typed_input("datetime-local"))
-    until = forms.DateTimeField(label=_("To"), widget=typed_input("datetime-local"))
+    since = MomentField(label=_("From"))
+    until = MomentField(label=_("To"))
     stage = forms.ChoiceField(
         label=_("Stage"),
         choices=[("", _("The hormones' stage at each frame")), *((key, CLASSES[key].name) for key in STAGES)],

@@ -25,12 +25,11 @@ from webapp.staging.forms import CutOffsForm, SpanForm
 @farm_page(Action.VIEW, methods=("GET", "HEAD"))
 def staging(request: HttpRequest, member: Member) -> HttpResponse:
     restaging = Job.objects.filter(farm=member.farm, kind=Kind.RESTAGE).order_by("pk").last()
+    to_review = Frame.objects.filter(farm=member.farm, state=Frame.State.LABELLED)
     context = {
         "assays": assays_of(member.farm).values(),
-        "agreement": agreement_of(member.farm),
-        "disputed": against_hormones(
-            Frame.objects.filter(farm=member.farm, state=Frame.State.LABELLED)
-        ).count(),
+        "agreement": agreement_of(member),
+        "disputed": against_hormones(member.user, to_review).count(),
         "job": restaging if restaging and restaging.state != Job.State.DONE else None,
     }
     return render(request, "staging/staging.html", context)

@@ -4,12 +4,16 @@ from decimal import Decimal
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from labeling.accounts.models import Farm
 from labeling.annotations.models import LabelledObject
+from labeling.annotations.second_readings import ask_for_second_reading, begin_readings
 from labeling.errors import RefusedError
 from labeling.footage.frames import correct_frame
+from labeling.herd.merging import merge_pigs
 from labeling.herd.pigs import save_pig
 from labeling.history.models import HistoryEntry
 from labeling.hormones.services import Reading, record_draw, withdraw_result
@@ -22,7 +26,9 @@ from labeling.staging.cycle import Cycle
 from labeling.staging.evidence import CutOffs, Result
 from labeling.staging.restage import restage_pigs
 from labeling.staging.spans import SpanOutcome, stage_span
-from tests.farm import add_frame, add_member, add_model, add_prelabel, eye, label, work
+from labeling.vocabulary import classes_of
+from tests.exports import exported
+from tests.farm import add_frame, add_member, add_model, add_prelabel, eye, label, upload_files, work
 
 SURGE_AT = datetime(2026, 3, 10, 8, tzinfo=UTC)
 WHOLE_WEEK = {"since": SURGE_AT - timedelta(days=7), "until": SURGE_AT + timedelta(days=7)}
@@ -112,13 +118,48 @@ def test_a_stage_taken_from_the_hormones_is_no_agreement_and_falls_with_them(vet
     assert label(vet, taken, shape | {"box": [5, 5, 20, 12]}).shapes[0]["origin"] == "hormones"
     label(vet, judged, eye("mid-estrus"))
     label(vet, wrong, eye("not-estrus"))
-    agreement = agreement_of(vet.farm)
+    agreement = agreement_of(vet)
     assert (agreement.hormones_hidden, agreement.not_counted) == (Tally(eyes=2, agreeing=1), 1)
 
     for frame in (taken, judged):
         accept(reviewer, frame)
     withdraw_result(vet, lh)
     assert [state_of(taken), state_of(judged)] == [("labelled", True), ("accepted", False)]
+
+
+def test_an_undo_brings_the_origin_back_and_a_script_cannot_keep_it_by_mistake(vet, sow):
+    frame, shape = frame_at(sow, 10), eye("mid-estrus")
+    [taken] = label(vet, frame, shape | {"from_hormones": True}).shapes
+    assert label(vet, frame, taken | {"label": "pre-estrus"}).shapes[0]["origin"] == "own"
+    assert label(vet, frame, taken).shapes[0]["origin"] == "hormones"
+    label(vet, frame)
+    assert label(vet, frame, taken).shapes[0]["origin"] == "hormones"
+
+
+def test_the_frames_page_finds_labels_against_the_hormones_but_not_for_a_second_reader(vet, sow, client):
+    bleed(vet, sow)
+    agreeing, against = frame_at(sow, 10), frame_at(sow, 10)
+    label(vet, agreeing, eye("mid-estrus"))
+    label(vet, against, eye("late-estrus"))
+    reader = add_member(vet.farm, "labeller")
+    ask_for_second_reading(vet, against)
+    begin_readings(reader, [against.pk], until=timezone.now() + timedelta(hours=1))
+
+    def shown_to(member):
+        client.force_login(member.user)
+        listed = client.get(f"/farms/{vet.farm_id}/frames/?only=against-hormones").context["page"]
+        counts = client.get(f"/farms/{vet.farm_id}/staging/").context
+        return [frame.pk for frame in listed], counts["disputed"], counts["agreement"].hormones_hidden
+
+    assert shown_to(vet) == ([against.pk], 1, Tally(eyes=2, agreeing=1))
+    assert shown_to(reader) == ([], 0, Tally(eyes=1, agreeing=1))
+
+
+@pytest.mark.parametrize("since", ["0001-01-01T00:00", "2026-03-29T02:30", "2027-01-01T00:00"])
+def test_a_span_with_a_senseless_start_says_so(vet, sow, client, since):
+    client.force_login(vet.user)
+    sent = {"since": since, "until": "2026-04-01T00:00"}
+    assert client.post(f"/farms/{vet.farm_id}/pigs/{sow.pk}/stage-span/", sent).context["form"].errors
 
 
 def test_changed_cut_offs_are_a_new_version_and_restage_the_farm(vet, sow):
@@ -171,7 +212,7 @@ def test_a_span_takes_the_hormones_stage_at_each_frame(vet, sow):
     assert state_of(waiting) == ("waiting", False)
     label(vet, waiting, eye("mid-estrus", prelabel=prelabel.pk))
     assert classes(waiting) == [("mid-estrus", "hormones")]
-    assert agreement_of(vet.farm).not_counted == 3
+    assert agreement_of(vet).not_counted == 3
     assert stage_span(vet, sow, **WHOLE_WEEK) == replace(
         expected, changed=0, judged_by_eye=0, already_so=4, prelabels=0
     )
@@ -210,6 +251,25 @@ def test_the_stage_through_the_api(vet, sow, client):
     assert [client.get(address, {"at": at}).status_code for at in ("", "soon", "0001-01-01T00:00")] == [
         400
     ] * 3
+
+
+def test_an_eye_that_names_a_merged_pig_has_the_stage_of_the_one_kept(vet, sow, client):
+    bleed(vet, sow)
+    double = save_pig(vet, name="B2")
+    merge_pigs(vet, double, into=sow)
+    client.force_login(vet.user)
+    answer = client.get(f"/api/farms/{vet.farm_id}/pigs/{double.pk}/stage/", {"at": "2026-03-11T07:00"})
+    assert answer.json()["stage"] == "mid-estrus"
+
+
+@pytest.mark.parametrize("layout", ["coco", "voc"])
+def test_a_taken_stage_keeps_its_origin_through_an_export_and_an_import(vet, sow, layout):
+    label(vet, frame_at(sow, 10), eye("mid-estrus", from_hormones=True), eye("mid-estrus"))
+    files = exported(vet, "eyes", format=layout)
+    elsewhere = add_member(Farm.objects.create(name="Elsewhere"), "admin")
+    upload_files(elsewhere, "eyes", files, class_map={stage: stage for stage in classes_of("eyes")})
+    origins = LabelledObject.objects.filter(frame__farm=elsewhere.farm).values_list("origin", flat=True)
+    assert sorted(origins) == ["hormones", "import"]
 
 
 amounts = st.sampled_from(["0.4", "1.2", "3.5", "8", "20", "45"])

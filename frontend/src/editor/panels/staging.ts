@@ -19,6 +19,8 @@ export class Staging {
   ) {
     editor.watch(() => {
       const against = this.againstFirmStage();
+      // The note gives the stage away, also of a sow whose curves are not on show.
+      if (editor.draft && against.length) editor.draft.sawHormones = true;
       const reasons = [...new Set(against.flatMap(({ reason }) => reason ?? []))].join(" ");
       const note = reasons ? word("against-because", { reasons }) : word(`against-${editor.config.mode}`);
       show("against-note", against.length ? note : "");
@@ -36,6 +38,7 @@ export class Staging {
     const { draft } = this.editor;
     const [unexplained] = this.againstFirmStage().filter(({ reason }) => !reason);
     if (!draft || !unexplained) return this.session.finish();
+    this.editor.select(unexplained);
     const { headline, sentence } = this.evidence.stage(draft.frame, unexplained)?.value ?? {};
     show("about", `${headline}. ${sentence}`, part("against-dialog"));
     this.askWhy();
