@@ -18,9 +18,10 @@ PLAUSIBLE = {(Analyte.E2, "pg/mL"): 200, (Analyte.P4, "ng/mL"): 100, (Analyte.LH
 
 # As Chinese keyboards type digits and signs. Unicode's own normalising would also read 10² as 102.
 _PLAIN = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~"))} | str.maketrans(
-    dict.fromkeys("≤≦⩽﹤", "<") | dict.fromkeys("≥≧⩾﹥", ">") | dict.fromkeys("\N{EN DASH}\N{EM DASH}", "-")
+    "≦⩽﹤≧⩾﹥\N{EN DASH}\N{EM DASH}", "≤≤<≥≥>--"
 )
-_VALUE = re.compile(r"(?:([<>])=?|=)?\s*([.,]?[0-9][0-9.,]*)(e[-+]?[0-9]{1,2})?\s*(.*)")
+_COMPARATORS = {"=": "", "<=": "≤", "=<": "≤", ">=": "≥", "=>": "≥"}
+_VALUE = re.compile(r"([<>]=?|=[<>]?|[≤≥])?\s*([.,]?[0-9][0-9.,]*)(e[-+]?[0-9]{1,2})?\s*(.*)")
 # Words are compared without their spaces and full stops.
 _NOTHING = {"", "-", "--", "/", "na", "n/a", "#n/a"}
 _NOT_MEASURED = re.compile(
@@ -32,7 +33,7 @@ _KIT_WORDS = {"low": "<", "低": "<", "high": ">", "高": ">"}
 
 @dataclass(frozen=True, slots=True)
 class Measurement:
-    comparator: str  # "<" or ">" when the value is only a bound
+    comparator: str  # one of < ≤ > ≥ when the value is only a bound
     value: float | None  # None: not measured
     unit: str
     qualitative: bool = False  # a kit's low or high; the value is its cut
@@ -51,12 +52,12 @@ def read_measurement(
     if len(text) > LONGEST_TEXT:
         raise _not_a_result(analyte, text[:LONGEST_TEXT] + "…")
     if parts := _VALUE.fullmatch(_plain(text)):
-        comparator, digits, exponent, own_unit = parts.groups("")
+        sign, digits, exponent, own_unit = parts.groups("")
         if own_unit and not unit_named(own_unit):
             raise _not_a_result(analyte, text)
         number = _number(analyte, text, digits, decimal_mark) * Decimal(f"1{exponent}")
         normal_unit, factor = UNITS[analyte][read_unit(analyte, own_unit or unit)]
-        return Measurement(comparator, float(number * factor), normal_unit)
+        return Measurement(_COMPARATORS.get(sign, sign), float(number * factor), normal_unit)
 
     word = _word(text)
     if word in _NOTHING or _NOT_MEASURED.fullmatch(word):
@@ -94,10 +95,10 @@ def as_reported(text: str, unit: str) -> str:
     return f"{text} {unit}" if is_a_number(text) else text
 
 
-def unit_query(analyte: str, measurement: Measurement, *, pregnant: bool = False) -> str:
+def unit_query(analyte: str, measurement: Measurement) -> str:
     """A question if the value suggests the wrong unit, or else nothing."""
     highest = PLAUSIBLE.get((Analyte(analyte), measurement.unit))
-    if not highest or (measurement.value or 0) <= highest or (pregnant and analyte == Analyte.E2):
+    if not highest or (measurement.value or 0) <= highest:
         return ""
     message = (
         _("%(value)s %(unit)s of E2 is above %(highest)d, rare unless she is pregnant. Is the unit right?")

@@ -53,8 +53,10 @@ def test_units_in_their_usual_spellings(unit, spellings):
 @pytest.mark.parametrize(
     ("texts", "expected"),
     [
-        (["<2", "< 2,0", "≤2", "<=2", "\uff1c\uff12"], Measurement("<", 2, "ng/mL")),
-        ([">40", "≥ 40", ">=40"], Measurement(">", 40, "ng/mL")),
+        (["<2", "< 2,0", "\uff1c\uff12"], Measurement("<", 2, "ng/mL")),
+        (["≤2", "<=2", "=< 2", "≦2"], Measurement("≤", 2, "ng/mL")),
+        ([">40"], Measurement(">", 40, "ng/mL")),
+        (["≥ 40", ">=40", "⩾40"], Measurement("≥", 40, "ng/mL")),
         (["0,125", ".125", "1.25E-1", "=0.125", "125 pg/ml"], Measurement("", 0.125, "ng/mL")),
         (["1,234.5", "1.234,5"], Measurement("", 1234.5, "ng/mL")),
         (["ND", "n.d.", "BLQ", "<LOD", "< LLOQ", "未检出"], Measurement("<", 0.2, "ng/mL")),
@@ -110,7 +112,6 @@ def test_any_text_is_a_result_or_a_refusal(text, limit):
 def test_values_that_suggest_the_wrong_unit(analyte, unit, highest):
     assert not unit_query(analyte, Measurement("", highest, unit))
     assert "Is the unit right?" in unit_query(analyte, Measurement("", highest + 1, unit))
-    assert bool(unit_query(analyte, Measurement("", 999, unit), pregnant=True)) == (analyte != "E2")
 
 
 def test_neither_activity_nor_a_wide_bound_is_taken_for_a_mass():

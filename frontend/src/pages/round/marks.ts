@@ -36,7 +36,7 @@ export function marksOf(row: Row, checked: CheckedRow, units: (column: Column) =
     const cell = checked.cells[index];
     if (!cell) return;
     const { outcome, message, normalised, needs, was } = cell;
-    const isPlain = /^[<>]? ?[\d.,]+$/.test(row[column]?.trim() ?? "") && normalised.endsWith(` ${units(column)}`);
+    const isPlain = /^[<>≤≥]? ?[\d.,]+$/.test(row[column]?.trim() ?? "") && normalised.endsWith(` ${units(column)}`);
     const notes: Partial<Record<Outcome, string>> = {
       added: isPlain ? "" : normalised.replace(/^\d/, "= $&"),
       changed: say("was", { was }),
