@@ -3,7 +3,7 @@ import { requestJson, RefusedError } from "../../site/requests";
 import { type Words, wordsOf } from "../../site/words";
 import { Grid, type Place } from "./grid";
 import { blocksSaving, type Checked, marksOf, type Outcome, type RowMarks } from "./marks";
-import { layOut, pasteInto, readBlock } from "./paste";
+import { firstRowFor, layOut, pasteInto, readBlock } from "./paste";
 import { analyteOf, columnsOf, confirm, requestOf, rowAt, type Settings, type Sheet, usedRows } from "./sheet";
 
 const CHECK_AFTER_MS = 350;
@@ -63,7 +63,7 @@ export class RoundPage {
     this.part("#round-clear").addEventListener("click", () => this.change(() => (this.sheet.rows = [])));
     this.part("#round-prefill").addEventListener("change", ({ target }) => void this.prefill(target as Field));
     document.addEventListener("keydown", (event) => {
-      if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
+      if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
       event.preventDefault();
       void this.save();
     });
@@ -163,15 +163,19 @@ export class RoundPage {
     if (!place || !/[\t\r\n]/.test(text)) return;
     event.preventDefault();
     const block = readBlock(text);
-    if (place.row + block.length > this.mostRows) return this.tell(this.say("tooLong", { count: this.mostRows }), "warning");
+    const refuse = (cause: string) => this.tell(this.say(cause, { count: this.mostRows }), "warning");
+    if (block.length > 2 * this.mostRows) return refuse("tooLong"); // before the work of laying it out
     const layout = layOut(block, columnsOf(this.sheet), place.column);
-    const { leftOut, fits } = layout;
-    if (!fits) return this.tell(this.say("tooWide"), "warning");
+    const { leftOut, fault } = layout;
+    const first = firstRowFor(this.sheet, place.row, layout);
+    if (fault) return refuse(fault);
+    if (first + layout.rows.length > this.mostRows) return refuse("tooLong");
     this.change(() => {
       const unitsOf = (analyte: string) =>
         [...this.part<HTMLSelectElement>(`[name="${analyte}.unit"]`).options].map(({ value }) => value);
-      pasteInto(this.sheet, place.row, layout, unitsOf);
+      pasteInto(this.sheet, first, layout, unitsOf);
     });
+    if (first !== place.row) this.grid.focus({ row: first, column: "pig" });
     if (leftOut.length) this.tell(this.say("leftOut", { columns: leftOut.join(", ") }), "warning");
   }
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { layOut, pasteInto, readBlock, unitAmong } from "./paste";
+import { firstRowFor, layOut, pasteInto, readBlock, unitAmong } from "./paste";
 import type { Column } from "./sheet";
 
 const SHOWN: Column[] = ["pig", "E2.1", "P4.1", "LH.1", "time"];
@@ -26,7 +26,7 @@ test("without headings it runs rightwards, and clocks go to the time", () => {
 });
 
 test("a value never runs on into the time", () => {
-  expect(laid("A1\t1\t2\t3\t12.30").fits).toBe(false);
+  expect(laid("A1\t1\t2\t3\t12.30").fault).toBe("tooWide");
 });
 
 test("headings decide the columns, the wells and the units", () => {
@@ -56,4 +56,37 @@ test("a pig called P4 is no heading", () => {
 
 test("an unknown unit chooses none", () => {
   expect(["UG/L", "mg/dL"].map((unit) => unitAmong(["ng/mL", "µg/L"], unit))).toEqual(["µg/L", ""]);
+});
+
+test.each(["P4_nmol_L", "p4.nmol.l", "P4 (nmol per L)", "P4 nmol·L-1", "P4 [nmolL]", "P4\n\tnmol/L"])("%j gives its unit", (heading) => {
+  const { units, rows } = laid(`Sow\t${heading}\nA1\t3`);
+  expect([unitAmong(["ng/mL", "nmol/L"], units.P4 ?? ""), rows]).toEqual(["nmol/L", [["A1", "3"]]]);
+});
+
+test("a first row whose value carries a unit is no row of units", () => {
+  expect(laid("Sow\tP4\nA1\t3 nmol/L").rows).toHaveLength(1);
+});
+
+test("only a replicate is a second well", () => {
+  const second = (heading: string) => laid(`Sow\tP4\t${heading}\nA1\t1\t2`).columns[2];
+  for (const heading of ["P4", "P4 2", "P4_b", "P4 rep2 (ng/mL)", "P4 duplicate"]) expect(second(heading)).toBe("P4.2");
+  for (const heading of ["P4/E2", "P4 pm", "P4 day 2", "P4 OD", "P4 kit", "Progeny"]) expect(second(heading)).toBeUndefined();
+  expect(laid("Sow\tP4 OD450\tP4 concentration\nA1\t1\t2").columns).toEqual(["pig", undefined, "P4.1"]);
+});
+
+test("a tube's ID is not taken for the sow", () => {
+  expect(laid("ID\tSow\tP4\n1\t12\t3").columns).toEqual([undefined, "pig", "P4.1"]);
+  expect(laid("ID\tP4\n12\t3").columns).toEqual(["pig", "P4.1"]);
+});
+
+test("draws of several days are not pasted into one", () => {
+  expect(laid("Date\tSow\tP4\n1/5\tA1\t3\n2/5\tB2\t4").fault).toBe("manyDays");
+  expect(laid("Date\tSow\tP4\n1/5 7:30\tA1\t3\n1/5 8:00\tB2\t4\n\tC3\t5").fault).toBeUndefined();
+});
+
+test("a block never puts its tags beside other pigs' values", () => {
+  const sheet = { settings: {}, rows: [{ pig: "A1", "E2.1": "30" }, { pig: "B2", "E2.1": "5" }] };
+  const first = (text: string) => firstRowFor(sheet, 0, laid(text));
+  expect(first("Sow\tP4\nB2\t20\nA1\t0.5")).toBe(2);
+  expect(["Sow\tP4\na1\t0.5\nB2\t20", "Sow\tE2\nB2\t5\nA1\t30"].map(first)).toEqual([0, 0]);
 });

@@ -1,5 +1,5 @@
 /** Laying a block copied from a spreadsheet over the grid. */
-import { type Analyte, analyteOf, ANALYTES, type Column, rowAt, type Sheet, wellsOf } from "./sheet";
+import { type Analyte, analyteOf, ANALYTES, type Column, rowAt, type Sheet, usedRows, wellsOf } from "./sheet";
 
 export const LONGEST_CELL = 200;
 
@@ -8,11 +8,15 @@ const HORMONES: Record<Analyte, RegExp> = {
   P4: /^(p4(?![0-9]{2})|prog|孕酮)/i,
   LH: /^(lh(?![a-z])|luteini|促黄体)/i,
 };
-const PIG = /^(pig|sow|gilt|animal|(ear ?)?tag|id\b|rfid|耳[号标]|母猪)/i;
+const PIG = /^(pig|sow|gilt|animal|(ear[ _-]?)?tag|id\b|rfid|耳[号标]|母猪)/i;
+const BARE_ID = /^id\b/i;
+const DATE = /^((draw|sampl(e|ing)|collection)[ _])?date(?!.*birth)|^(采[样血])?日期/i;
 const TIME = /^((draw |sampling )?time|hour|时间)/i;
-/** Worked out from the wells, and not a well itself. */
-const DERIVED = /mean|average|avg|\bcv\b|\bsd\b|%|unit|flag|ref/i;
-const UNIT = /[a-zµμ]+ ?\/ ?[a-z]+|[a-zµμ]+[ .·]+[md]?l ?[-⁻]|\b[pn]M\b/i;
+/** About the wells, and not a well itself. */
+const DERIVED = /mean|average|avg|%|unit|flag|ref|ratio\b|[/:] ?(e2|p4|lh)|absorb|dilut|date|limit|\b(cv|sd|sem?|od\d*|l?lo[dq])\b/i;
+/** Also as `pg_ml`, `nmol.l` or `ng per mL`. One that is not known is still found, so that the grid asks. */
+const UNIT = /(?<![a-z])([pnuµμm]?(?:g|mol|iu|u))(?: per |[ _.·/]*)([md]?l)(?![a-z])|([a-zµμ]+ ?\/ ?[a-z]+|\b[pn]M\b)/i;
+const SECOND_WELL = /(?<![a-z])(2|b|ii|(dup|rep|well)[a-z]*\d?)[^a-z\d]*$/i;
 const CLOCK = /^\d{1,2}:\d\d(:\d\d)?( ?[ap]m)?$/i;
 
 export interface Layout {
@@ -23,7 +27,8 @@ export interface Layout {
   leftOut: string[];
   /** As the headings give them, which may be no known unit. */
   units: Partial<Record<Analyte, string>>;
-  fits: boolean;
+  /** Why it cannot be pasted, as the key of a message. */
+  fault?: "tooWide" | "manyDays";
 }
 
 /** Spreadsheets copy tab-separated text, and quote a cell that holds a line break. */
@@ -38,7 +43,12 @@ export function readBlock(text: string): string[][] {
 /** By its headings if it has them, or else rightwards from the cell that has the focus. */
 export function layOut(block: string[][], shown: Column[], from: Column): Layout {
   const headingsAt = block.slice(0, 5).findIndex(isHeadings);
-  if (headingsAt >= 0) return byHeadings(block[headingsAt], block.slice(headingsAt + 1));
+  if (headingsAt >= 0) {
+    const [headings, below = []] = block.slice(headingsAt);
+    const holdsUnits = below.some(unitIn) && !below.some((cell) => /^[<>≤≥]? ?[\d.,]/.test(cell)) && !below[pigColumn(headings)];
+    const whole = headings.map((heading, at) => (holdsUnits && unitIn(below[at] ?? "") ? `${heading} ${below[at]}` : heading));
+    return byHeadings(whole, block.slice(headingsAt + (holdsUnits ? 2 : 1)));
+  }
   const width = Math.max(...block.map((row) => row.findLastIndex(Boolean) + 1), 1);
   const free = shown.slice(shown.indexOf(from));
   const clockAt = Array.from({ length: width }, (_cell, index) => block.map((row) => row[index]).filter(Boolean))
@@ -46,7 +56,7 @@ export function layOut(block: string[][], shown: Column[], from: Column): Layout
   // Only what looks like a clock runs on into the time, where 12.30 would otherwise pass for one.
   if (from !== "time") free.pop();
   const columns = Array.from({ length: width }, (_cell, index) => (index === clockAt ? "time" : free.shift()));
-  return { rows: block, columns, leftOut: [], units: {}, fits: columns.every(Boolean) };
+  return { rows: block, columns, leftOut: [], units: {}, fault: columns.every(Boolean) ? undefined : "tooWide" };
 }
 
 /** "P4" could be a pig's tag, so it takes another heading or a unit beside it, and no number. */
@@ -60,17 +70,35 @@ function hormoneOf(heading: string): Analyte | undefined {
   return ANALYTES.find((analyte) => HORMONES[analyte].test(heading));
 }
 
+function unitIn(heading: string): string | undefined {
+  const [found, amount, volume] = UNIT.exec(heading) ?? [];
+  return amount ? `${amount}/${volume}` : found;
+}
+
+/** A bare ID beside a sow's tag is the tube's. */
+function pigColumn(headings: string[]): number {
+  const named = headings.findIndex((heading) => PIG.test(heading) && !BARE_ID.test(heading));
+  return named < 0 ? headings.findIndex((heading) => PIG.test(heading)) : named;
+}
+
 function byHeadings(headings: string[], rows: string[][]): Layout {
-  const layout: Layout = { rows, columns: [], leftOut: [], units: {}, fits: true };
+  const layout: Layout = { rows, columns: [], leftOut: [], units: {} };
+  const dateAt = headings.findIndex((heading) => DATE.test(heading));
+  const days = rows.map((row) => row[dateAt]?.replace(/[ T]\d\d?:\d\d.*/, "")).filter(Boolean);
+  if (new Set(days).size > 1) layout.fault = "manyDays";
   const wellHeadings = (analyte: Analyte) => headings.filter((one) => hormoneOf(one) === analyte && !DERIVED.test(one));
-  for (const heading of headings) {
+  for (const [at, heading] of headings.entries()) {
     const analyte = hormoneOf(heading);
-    const unit = UNIT.exec(heading)?.[0];
-    let wanted: Column[] = PIG.test(heading) ? ["pig"] : TIME.test(heading) ? ["time"] : [];
+    const unit = unitIn(heading);
+    let wanted: Column[] = at === pigColumn(headings) ? ["pig"] : TIME.test(heading) ? ["time"] : [];
     if (analyte) {
       const isLoneMean = /mean|average|avg/i.test(heading) && wellHeadings(analyte).length === 0;
-      const isOtherUnit = unit && layout.units[analyte] && layout.units[analyte] !== unit;
+      const isOtherUnit = unit && layout.units[analyte] && fold(layout.units[analyte]) !== fold(unit);
+      // "P4 am" and "P4 pm" are two samples, and their mean would be neither.
+      const isReplicate = headings.indexOf(heading) < at || SECOND_WELL.test(heading.replace(UNIT, ""));
+      const isOtherDraw = /day|week|\d ?h\b/i.test(heading);
       wanted = (DERIVED.test(heading) && !isLoneMean) || isOtherUnit ? [] : [`${analyte}.1`, `${analyte}.2`];
+      if (!isReplicate || isOtherDraw) wanted = wanted.slice(0, 1);
       // Its unit is in a column that the grid has no place for, so a person must choose it.
       if (/unit/i.test(heading) && !unit) layout.units[analyte] ??= "";
     }
@@ -83,6 +111,17 @@ function byHeadings(headings: string[], rows: string[][]): Layout {
     for (const analyte of ANALYTES) if (layout.columns.includes(`${analyte}.1`)) layout.units[analyte] ??= "";
   }
   return layout;
+}
+
+/** Below the last row, if the block would put its pigs' tags beside other pigs' values. */
+export function firstRowFor(sheet: Sheet, focused: number, { rows, columns }: Layout): number {
+  const pigAt = columns.indexOf("pig");
+  const mixesPigs = rows.some((cells, index) => {
+    const row = sheet.rows[focused + index] ?? {};
+    const isOtherPig = row.pig && row.pig.trim().toLowerCase() !== cells[pigAt]?.toLowerCase();
+    return isOtherPig && wellsOf(row).some((column) => !columns.includes(column));
+  });
+  return pigAt >= 0 && mixesPigs ? usedRows(sheet).length : focused;
 }
 
 /** A heading's unit becomes its column's, unless values stand there already: then it goes with each number. */
@@ -107,6 +146,9 @@ export function pasteInto(sheet: Sheet, first: number, layout: Layout, unitsOf: 
 
 /** The option that spells the same unit, or else none, so that the grid asks. */
 export function unitAmong(options: string[], unit: string): string {
-  const fold = (text: string) => text.toLowerCase().replace(/[µμ]/g, "u").replaceAll(" ", "");
   return options.find((option) => fold(option) === fold(unit)) ?? "";
+}
+
+function fold(unit: string): string {
+  return unit.toLowerCase().replace(/[µμ]/g, "u").replaceAll(" ", "");
 }
