@@ -42,7 +42,14 @@ def make_batch(
         raise RefusedError(_("A batch has from 1 to %d eyes.") % LARGEST, "size")
     if not readers or not all(map(may_read_blind, readers)):
         raise RefusedError(_("Choose at least one reader. Each must be able to label or review."), "readers")
-    eyes = choose_eyes(member.farm, choice, size)
+    eyes, at_the_edge = choose_eyes(member.farm, choice, size)
+    if at_the_edge and not eyes:
+        raise RefusedError(
+            _(
+                "Every eye that fits lies at the top or bottom of its frame, which is blacked out in case "
+                "a clock is there. Such eyes are drawn once their camera has a clock mask."
+            )
+        )
     with transaction.atomic():
         member.farm.lock()
         free = Frame.objects.filter(pk__in=[eye.frame_id for eye in eyes]).exclude(
@@ -58,7 +65,11 @@ def make_batch(
             )
         described = {key: str(value) for key, value in vars(choice).items() if value}
         batch = BlindBatch.objects.create(
-            farm=member.farm, name=name, size=len(eyes), choice=described, created_by=member.user
+            farm=member.farm,
+            name=name,
+            size=len(eyes),
+            choice=described | {"at_the_edge": at_the_edge},
+            created_by=member.user,
         )
         batch.readers.set([reader.user_id for reader in readers])
         BlindItem.objects.bulk_create(

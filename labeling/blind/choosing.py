@@ -38,6 +38,7 @@ class Candidate(NamedTuple):
     pig: int
     taken_at: datetime
     stage: str
+    can_be_shown: bool
 
 
 def frames_being_read(farm: Farm) -> QuerySet[BlindItem, int]:
@@ -45,9 +46,12 @@ def frames_being_read(farm: Farm) -> QuerySet[BlindItem, int]:
     return BlindItem.objects.filter(batch__farm=farm, batch__closed_at=None).values_list("frame", flat=True)
 
 
-def choose_eyes(farm: Farm, choice: Choice, size: int) -> list[LabelledObject]:
-    """At most one to a frame, spread over as many sows and days as there are."""
-    candidates = _candidates(farm, choice)
+def choose_eyes(farm: Farm, choice: Choice, size: int) -> tuple[list[LabelledObject], int]:
+    """At most one to a frame, spread over as many sows and days as there are.
+    Also how many could not be drawn, since they lie where a clock may be."""
+    fitting = _candidates(farm, choice)
+    candidates = [eye for eye in fitting if eye.can_be_shown]
+    at_the_edge = len(fitting) - len(candidates)
     SystemRandom().shuffle(candidates)
     candidates = list({eye.frame: eye for eye in candidates}.values())
     zone = farm.zone
@@ -60,7 +64,7 @@ def choose_eyes(farm: Farm, choice: Choice, size: int) -> list[LabelledObject]:
 
     stages = _grouped(candidates, lambda eye: eye.stage) if choice.even_stages else [candidates]
     chosen = _in_turn(map(over_sows, stages))[:size]
-    return list(LabelledObject.objects.filter(pk__in=[eye.pk for eye in chosen]))
+    return list(LabelledObject.objects.filter(pk__in=[eye.pk for eye in chosen])), at_the_edge
 
 
 def _candidates(farm: Farm, choice: Choice) -> list[Candidate]:
@@ -78,18 +82,11 @@ def _candidates(farm: Farm, choice: Choice) -> list[Candidate]:
         frame__stages__pig=F("pig"),
         frame__stages__certainty__in=[Certainty.FIRM, *([] if choice.firm_only else [Certainty.PROBABLE])],
     )
-    columns = (
-        "pk",
-        "frame",
-        "pig",
-        "frame__taken_at",
-        "frame__stages__stage",
-        "y",
-        "height",
-        "frame__height",
+    rows = eyes.exclude(frame__in=frames_being_read(farm)).values_list(
+        *("pk", "frame", "pig", "frame__taken_at", "frame__stages__stage"),
+        *("y", "height", "frame__height", "frame__clock_mask"),
     )
-    rows = eyes.values_list(*columns).exclude(frame__in=frames_being_read(farm))
-    return [Candidate(*row[:5]) for row in rows if clears_captions(*row[5:])]
+    return [Candidate(*row[:5], clears_captions(*row[5:])) for row in rows.iterator()]
 
 
 def _grouped(eyes: list[Candidate], key: Callable[[Candidate], Hashable]) -> list[list[Candidate]]:

@@ -10,17 +10,21 @@ from labeling.accounts.models import Member
 from labeling.annotations.models import Revision
 from labeling.herd.models import Pig, PigMerge
 from labeling.hormones.models import LabResult, ResultsSeen
+from labeling.staging.models import FrameStage
+from labeling.staging.verdicts import Certainty
 
 PIGS_PER_QUERY = 5000
 
 
 def note_results_seen(member: Member, pig_ids: Iterable[int | None]) -> None:
     """Call this wherever a sow's results, or the stage that they support, are shown or handed over.
-    It is one read, and a write only the first time. A sow without results is passed over."""
+    It is one read, and a write only the first time. A sow with neither is passed over."""
     remaining = iter({pig_id for pig_id in pig_ids if pig_id})
+    # Herd records alone can give a stage.
+    staged = FrameStage.objects.filter(pig=OuterRef("pk"), certainty__in=[Certainty.FIRM, Certainty.PROBABLE])
     while some := list(islice(remaining, PIGS_PER_QUERY)):
         unseen = Pig.objects.filter(
-            Exists(LabResult.objects.filter(pig=OuterRef("pk"))),
+            Exists(LabResult.objects.filter(pig=OuterRef("pk"))) | Exists(staged),
             ~Exists(ResultsSeen.objects.filter(user=member.user_id, pig=OuterRef("pk"))),
             farm=member.farm_id,
             pk__in=some,

@@ -141,16 +141,18 @@ def check_round(member: Member, sent: Round) -> CheckedRound:
     return CheckedRound(rows, plan)
 
 
-@transaction.atomic
 def save_round(member: Member, sent: Round, *, reason: str = "") -> CheckedRound:
     """All of it or none. Sending it again adds nothing."""
-    member.farm.lock()
-    checked = check_round(member, sent)
-    if problems := checked.problems:
+    with transaction.atomic():
+        member.farm.lock()
+        checked = check_round(member, sent)
+        if not (problems := checked.problems):
+            apply_plan(member, checked.plan, reason=reason)
+    # Outside the transaction: a refusal may quote what is on record, and that sight must stay noted.
+    if problems:
         raise RoundRefusedError(problems)
     if checked.plan.counts[Outcome.BLANK] == len(checked.plan.steps):
         raise RefusedError(_("Enter at least one result."))
-    apply_plan(member, checked.plan, reason=reason)
     return checked
 
 

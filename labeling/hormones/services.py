@@ -18,7 +18,7 @@ from labeling.hormones.changes import results_changed
 from labeling.hormones.entries import Entry, Outcome, Step
 from labeling.hormones.models import LabResult
 from labeling.hormones.planning import apply_plan, checked_reason, plan_entries, write_steps
-from labeling.hormones.units import UNITS, read_unit, unit_named
+from labeling.hormones.units import UNITS, unit_named
 from labeling.hormones.values import is_a_number, read_measurement
 
 
@@ -148,7 +148,9 @@ def bound_of(result: LabResult) -> str:
     """The limit or cut that a word such as ND or low was read with, in the reported unit."""
     if result.value is None or is_a_number(result.reported_text):
         return ""
-    _unit, factor = UNITS[result.analyte][read_unit(result.analyte, result.reported_unit)]
+    unit, factor = UNITS[result.analyte].get(unit_named(result.reported_unit) or "", ("", 1))
+    if unit != result.unit:  # the bound came with a unit of its own
+        return f"{result.value:.10g} {result.unit}"
     return f"{result.value / float(factor):.10g}"
 
 

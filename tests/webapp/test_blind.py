@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
@@ -20,9 +20,11 @@ from labeling.errors import RefusedError
 from labeling.footage.models import Frame
 from labeling.footage.removal import remove_untouched
 from labeling.herd.merging import merge_pigs
+from labeling.herd.models import HerdEvent
 from labeling.herd.pigs import save_pig
 from labeling.hormones.models import LabResult, ResultsSeen
 from labeling.hormones.services import Reading, record_draw, withdraw_result
+from labeling.staging.restage import restage_pigs
 from tests.farm import add_frame, add_member, eye, label
 from tests.racing import race
 
@@ -170,6 +172,34 @@ def test_a_picture_has_one_size_no_metadata_and_no_caption(vet, reader, api_of):
     assert Image.open(io.BytesIO(picture(api_of(reader), batch, item).content)).getpixel((160, 160))[0] < 40
 
 
+def test_an_eye_at_the_edge_is_named_as_such_and_shown_once_the_clock_is_masked(
+    vet, reader, api_of, client_of
+):
+    add_sow(vet, "A", LUTEAL, box=[30, 0, 8, 4])
+    with pytest.raises(RefusedError, match="top or bottom"):
+        make_batch(vet, name="B", size=9, readers=[reader])
+    add_sow(vet, "B", LUTEAL)
+    sent = {"name": "B", "size": 9, "readers": [reader.pk]}
+    page = client_of(vet).post(f"/farms/{vet.farm_id}/blind-batches/", sent, follow=True)
+    assert "1 eye was passed over" in page.text
+
+    Frame.objects.update(clock_mask=[0, 0, 20, 5])
+    batch = make_batch(vet, name="B", size=9, readers=[reader])
+    item, file = batch.items.get(), io.BytesIO()
+    Image.new("RGB", (64, 48), "red").save(file, "JPEG", comment="SOW")
+    default_storage.delete(item.frame.image_key)
+    default_storage.save(item.frame.image_key, ContentFile(file.getvalue()))
+
+    def lit():
+        content = picture(api_of(reader), batch, item).content
+        assert b"SOW" not in content
+        return [Image.open(io.BytesIO(content)).getpixel((x, 160))[0] > 100 for x in (10, 160)]
+
+    assert lit() == [False, True]
+    Frame.objects.update(clock_mask=None)
+    assert lit() == [False, False]
+
+
 def test_a_reading_is_kept_once_and_never_touches_the_label(batch, reader, vet, api_of):
     labels = list(Frame.objects.values()), Revision.objects.count()
     api, address = api_of(reader), f"blind-batches/{batch.pk}/"
@@ -223,11 +253,25 @@ def test_only_results_opened_before_a_reading_expose_it(batch, vet, reader, sows
     assert [found[kind]["firm"]["readings"] for kind in ("blind", "exposed")] == [2, 1]
 
 
-def test_a_reader_is_asked_before_the_list_of_results_spoils_their_batch(batch, reader, client_of):
-    client, address = client_of(reader), f"/farms/{reader.farm_id}/results/"
+@pytest.mark.parametrize("path", ["results/", "results/corrections/"])
+def test_a_reader_is_asked_before_a_list_of_results_spoils_their_batch(batch, vet, reader, client_of, path):
+    withdraw_result(vet, LabResult.objects.first())
+    client, address = client_of(reader), f"/farms/{reader.farm_id}/{path}"
     assert "SOW" not in client.get(address).text
     assert not ResultsSeen.objects.filter(user=reader.user).exists()
     assert all("SOW" in client.get(address + query).text for query in ("?anyway", ""))
+
+
+def test_seeing_a_stage_that_only_herd_records_give_exposes_too(vet, reader, api_of):
+    sow, unbled = (add_sow(vet, name, []) for name in "AB")
+    at = TAKEN - timedelta(days=5)
+    HerdEvent.objects.create(farm=vet.farm, pig=sow, kind="farrowing", at=at, time_known=True)
+    with transaction.atomic():
+        restage_pigs([sow.pk])
+    batch = make_batch(vet, name="B", size=1, readers=[reader])
+    for pig in (sow, unbled):
+        api_of(reader)("get", f"pigs/{pig.pk}/hormones/")
+    assert ResultsSeen.objects.get(user=reader.user).pig == batch.items.get().pig == sow
 
 
 def test_exposure_follows_a_merge(batch, vet, reader, sows, api_of):

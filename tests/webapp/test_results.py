@@ -155,6 +155,23 @@ def test_whoever_is_shown_a_result_is_noted(admin, result, client_of):
         assert ResultsSeen.objects.filter(user=viewer.user, pig=result.pig).exists(), path
 
 
+def test_a_refusal_that_quotes_a_result_is_a_sight_of_it(admin, sow, api_of):
+    record_draw(admin, sow, drawn=date(2026, 3, 10), readings=[Reading("P4", "7", "ng/mL")])
+    draw = {"pig": sow.pk, "drawn_at": "2026-03-10", "readings": [COLUMNS[1] | {"value": "1"}]}
+    for path, sent in [("results/", draw), ("blood-rounds/", round_of(row("A1", "1", "much")))]:
+        vet = add_member(admin.farm, "veterinarian")
+        assert api_of(vet)("post", path, sent).status_code == 400
+        assert ResultsSeen.objects.filter(user=vet.user).exists(), path
+
+
+def test_a_limit_with_a_unit_of_its_own_survives_a_correction(api, admin, sow, client_of):
+    [result] = record_draw(admin, sow, drawn=DRAWN, readings=[Reading("P4", "ND", "", limit="200 pg/mL")])
+    assert client_of(admin).get(f"/farms/{admin.farm_id}/results/{result.pk}/").status_code == 200
+    moved = api("post", f"results/{result.pk}/correct/", {"assay": "RIA", "reason": "Named"}).json()
+    assert (moved["comparator"], moved["value"]) == ("<", 0.2)
+    assert "<del>no assay</del>" in client_of(admin).get(f"/farms/{admin.farm_id}/results/corrections/").text
+
+
 @pytest.mark.parametrize("size", [1, 8])
 def test_query_counts(api, admin, client_of, size):
     sent = round_of(*(row(save_pig(admin, name=f"A{number}").name, "1", "2") for number in range(size)))

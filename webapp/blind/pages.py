@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
@@ -38,6 +39,13 @@ def batches(request: HttpRequest, member: Member) -> HttpResponse:
             made = make_batch(member, **batch_arguments(form.cleaned_data))
             if made.size < form.cleaned_data["size"]:
                 messages.warning(request, _("Only %d eyes fit, and the batch has them all.") % made.size)
+            if at_the_edge := made.choice["at_the_edge"]:
+                message = ngettext(
+                    "%d eye was passed over: it lies at the top or bottom of a frame with no clock mask.",
+                    "%d eyes were passed over: they lie at the top or bottom of frames with no clock mask.",
+                    at_the_edge,
+                )
+                messages.info(request, message % at_the_edge)
             return redirect("blind-batch", member.farm_id, made.pk)
     page = page_of(request, batches_of(member.farm).order_by("-pk"))
     progress = progress_of(list(page))

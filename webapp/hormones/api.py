@@ -8,6 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from labeling.errors import RefusedError
 from labeling.herd.models import Pig
 from labeling.hormones.draws import draws_at, history_of
 from labeling.hormones.entries import MOST_WELLS
@@ -137,7 +138,12 @@ class ResultViewSet(mixins.ListModelMixin, FarmViewSet):
         """Enter the results of one blood sample, all or none. Sending them again adds nothing."""
         sent = self.sent(DrawSerializer)
         readings = [Reading(**reading) for reading in sent.pop("readings")]
-        return self._entered(record_draw(self.member, **sent, readings=readings), status.HTTP_201_CREATED)
+        try:
+            results = record_draw(self.member, **sent, readings=readings)
+        except RefusedError:
+            note_results_seen(self.member, [sent["pig"].pk])  # it may quote what is on record
+            raise
+        return self._entered(results, status.HTTP_201_CREATED)
 
     def destroy(self, request: Request, **_path: Any) -> Response:
         """Withdraw a wrong result. It stays in the farm's history."""

@@ -26,14 +26,20 @@ from webapp.paging import page_of
 READING = ("GET", "HEAD")
 
 
-@farm_page(Action.VIEW, methods=READING)
-def results(request: HttpRequest, member: Member) -> HttpResponse:
-    # This page shows many sows at once, so one stray click would spoil a whole batch.
+def _warning_to_reader(request: HttpRequest, member: Member) -> HttpResponse | None:
+    """For pages that show many sows at once, where one stray click would spoil a whole batch."""
     if batch := batches_left_to_read(member).order_by("pk").last():
         if "anyway" in request.GET:
             request.session[f"results-despite-{batch.pk}"] = True
         if f"results-despite-{batch.pk}" not in request.session:
             return render(request, "blind/before_results.html", {"batch": batch})
+    return None
+
+
+@farm_page(Action.VIEW, methods=READING)
+def results(request: HttpRequest, member: Member) -> HttpResponse:
+    if warning := _warning_to_reader(request, member):
+        return warning
     chosen = ResultFilter(request.GET, standing_results(member.farm))
     context = {"filters": chosen.form, "page": draws_page(request, member, chosen.qs)}
     return render(request, "hormones/results.html", context)
@@ -41,6 +47,8 @@ def results(request: HttpRequest, member: Member) -> HttpResponse:
 
 @farm_page(Action.VIEW, methods=READING)
 def corrections(request: HttpRequest, member: Member) -> HttpResponse:
+    if warning := _warning_to_reader(request, member):
+        return warning
     withdrawn = Q(withdrawn_at__isnull=False, withdrawal__in=[LabResult.Withdrawal.WRONG, ""])
     rows = LabResult.objects.filter(Q(replaces__isnull=False) | withdrawn, farm=member.farm)
     rows = rows.select_related("pig", "entered_by", "withdrawn_by", "replaces__pig")
