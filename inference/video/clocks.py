@@ -6,15 +6,18 @@ A reading without a zone is what a clock on the wall showed; one with a zone nam
 import re
 from datetime import UTC, datetime, timedelta, tzinfo
 
-# ch01_20190306074318, NVR_ch1_main_20230131000000_…, VID_20260310_080000, 2026-03-10 08.00.00
+# ch01_20190306074318, NVR_ch1_main_20230131000000_…, VID_20260310_080000, 2026-03-10 08.00.00 PM, …T080000Z
 _IN_THE_NAME = re.compile(
     r"(?<!\d)(20\d\d)([-_.]?)(\d\d)\2(\d\d)(?:[-_ T]| at )?(\d\d)([-_.:]?)(\d\d)\6(\d\d)(?:\d{3})?(?!\d)"
+    r"(?:[ _\u202f]?(?P<half>[AP]M)(?![A-Za-z])"
+    r"|(?P<zone>Z|[ _]?UTC(?![-+])|\+\d\d:?[034][05])(?![A-Za-z\d]))?"
 )
 # Dahua's cards: 2026-05-27/001/dav/14/14.19.38-14.22.00[M][0@0][0].dav
 _DATE_IN_A_FOLDER = re.compile(
     r"(?:^|/)(20\d\d)-(\d\d)-(\d\d)/(?:[^/]+/){0,3}(\d\d)\.(\d\d)\.(\d\d)-\d\d\.\d\d\.\d\d[^/]*$"
 )
-_CHANNEL = re.compile(r"(?:(?<![a-z])ch|^[AD]|^\d+(?:\.\d+){3}_)(\d{1,3})_", re.IGNORECASE)
+# A01_ is a channel only before a recorder's time; elsewhere it is more likely a sow or a pen.
+_CHANNEL = re.compile(r"(?:(?<![a-z])ch|^[AD](?=\d+_20\d{12})|^\d+(?:\.\d+){3}_)(\d{1,3})_", re.IGNORECASE)
 # These name a file by the time of saving, or in UTC, and not by the clock at the camera.
 _OTHER_CLOCKS = re.compile(r"PXL_|WhatsApp|signal-|Screen ?Record|video_\d{4}-", re.IGNORECASE)
 
@@ -25,14 +28,20 @@ def reading_in_path(path: str) -> datetime | None:
         return None
     try:
         if found := _IN_THE_NAME.search(name):
-            fields = found.group(1, 3, 4, 5, 7, 8)
-        elif found := _DATE_IN_A_FOLDER.search(path):
-            fields = found.groups()
-        else:
-            return None
-        return if_set(datetime.fromisoformat("{}-{}-{}T{}:{}:{}".format(*fields)))
+            zone = (found["zone"] or "").lstrip(" _").replace("UTC", "Z")
+            reading = _reading(*found.group(1, 3, 4, 5, 7, 8), zone)
+            if found["half"] and reading.hour <= 12:
+                reading = reading.replace(hour=reading.hour % 12 + (12 if found["half"] == "PM" else 0))
+            return if_set(reading)
+        if found := _DATE_IN_A_FOLDER.search(path):
+            return if_set(_reading(*found.groups(), ""))
     except ValueError:
-        return None
+        pass
+    return None
+
+
+def _reading(*fields: str) -> datetime:
+    return datetime.fromisoformat("{}-{}-{}T{}:{}:{}{}".format(*fields))
 
 
 def channel_in_path(path: str) -> int | None:
