@@ -71,9 +71,11 @@ class Reader:
 
     def _picture(self, decoded: _Decoded, seconds: float) -> Picture:
         assert self._first
-        rgb = self._converter.reformat(
-            decoded.frame, self._first.width, self._first.height, "rgb24", threads=1
-        )
+        size = self._first.width, self._first.height
+        try:
+            rgb = self._converter.reformat(decoded.frame, *size, "rgb24", threads=1)
+        except av.FFmpegError:
+            raise InputError(f"{self.video.name} stores its colours in a way that cannot be read.") from None
         upright = np.rot90(rgb.to_ndarray(), round(self._first.rotation / 90))
         return Picture(seconds, np.ascontiguousarray(upright), decoded.is_damaged)
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-WORKING_WIDTH = 480
+WORKING_WIDTH, LEAST_SIDE = 480, 16
 BLACK_LEVEL, BLACK_SHARE = 16, 0.97  # the rest leaves room for a burnt-in clock and name
 TILES = 6
 FLAT_ENERGY = 0.02
@@ -18,8 +18,9 @@ class Flaw(StrEnum):
     BLURRED = "blurred"
 
 
-def flaw_of(grey: np.ndarray) -> Flaw | None:
-    shrink = max(round(max(grey.shape) / WORKING_WIDTH), 1)
+def flaw_of(grey: np.ndarray, whole_width: int) -> Flaw | None:
+    """A region is judged at the scale of its whole picture: pixel for pixel, any large one is soft."""
+    shrink = max(min(round(whole_width / WORKING_WIDTH), min(grey.shape) // LEAST_SIDE), 1)
     small = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
     if np.count_nonzero(small < BLACK_LEVEL) >= BLACK_SHARE * small.size:
         return Flaw.BLACK

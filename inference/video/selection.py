@@ -1,8 +1,10 @@
 """Which pictures to keep: those unlike the last one kept, and one every so often."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import chain, pairwise
 
 import cv2
 import numpy as np
@@ -49,10 +51,18 @@ class Sieve:
 
 
 def sift(pictures: Iterable[Picture], sampling: Sampling) -> Iterator[Sample]:
+    """Each is judged on a second thread while the next is decoded, so that the decoder never idles."""
     sieve = Sieve(sampling)
-    for picture in pictures:
+
+    def judge(picture: Picture) -> Sample:
         pixels, look = _look_at(picture, sampling)
-        yield Sample(look.seconds, pixels, look.flaw, sieve.passes(look, partial(_likeness, look)))
+        return Sample(look.seconds, pixels, look.flaw, sieve.passes(look, partial(_likeness, look)))
+
+    with ThreadPoolExecutor(max_workers=1) as thread:
+        judgements = (thread.submit(judge, picture) for picture in pictures)
+        for judgement, _next in pairwise(chain(judgements, [None])):
+            assert judgement
+            yield judgement.result()
 
 
 def sift_at_each(
@@ -87,7 +97,7 @@ def _look_at(picture: Picture, sampling: Sampling) -> tuple[np.ndarray, Look]:
     height, width, _colours = picture.pixels.shape
     pixels = picture.pixels[_slices(sampling.crop_in(width, height))]
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    flaw = Flaw.DAMAGED if picture.is_damaged else flaw_of(grey)
+    flaw = Flaw.DAMAGED if picture.is_damaged else flaw_of(grey, max(width, height))
     return pixels, Look(picture.seconds, blacked_out(grey, clock_in_crop(sampling)), flaw)
 
 

@@ -152,6 +152,12 @@ def test_a_phones_video_is_turned_upright(tmp_path):
     assert np.abs(picture.pixels - np.rot90(scene(1), -1).astype(int)).mean() < 10
 
 
+def test_colours_that_cannot_be_converted_are_named_as_the_cause(tmp_path):
+    path = write_video(tmp_path / "clip", scenes(0), **{"x264-params": "colormatrix=YCgCo"})
+    with pytest.raises(InputError, match="stores its colours"):
+        read(path)
+
+
 def test_a_single_frame_is_a_video(tmp_path):
     [picture], _reader = read(write_video(tmp_path / "clip", [scene(3)]))
     assert (picture.seconds, seed_of(picture)) == (0, 3)

@@ -100,10 +100,25 @@ def test_real_frames_are_flawed_only_when_spoilt_though_the_clock_stays_crisp(na
         return cv2.putText(grey, "2024-09-08 17:24:44", (380, 40), cv2.FONT_HERSHEY_SIMPLEX, 0.8, 255, 2)
 
     greys = real_greys(name)
-    assert {flaw_of(grey) for grey in greys} == {None}
-    assert flaw_of(greys[0] // 4) is None  # dim, as at night
-    assert flaw_of(with_clock(greys[0] // 30)) == "black"
-    assert flaw_of(with_clock(cv2.GaussianBlur(greys[0], (0, 0), 8))) == "blurred"
+    width = greys[0].shape[1]
+    assert {flaw_of(grey, width) for grey in greys} == {None}
+    assert flaw_of(greys[0] // 4, width) is None  # dim, as at night
+    assert flaw_of(with_clock(greys[0] // 30), width) == "black"
+    assert flaw_of(with_clock(cv2.GaussianBlur(greys[0], (0, 0), 8)), width) == "blurred"
+
+
+def test_a_small_region_of_a_large_picture_is_no_more_blurred_than_the_whole():
+    large = cv2.resize(scene(0, (480, 272)), None, fx=6, fy=6, interpolation=cv2.INTER_NEAREST)
+    soft, spoilt = (cv2.GaussianBlur(large, (0, 0), sigma) for sigma in (4, 48))
+    region = (900, 600, 480, 360)
+    assert kept([soft]) == kept([soft], crop=region) == [0]
+    assert kept([spoilt], crop=region) == []
+
+
+def test_sifting_reads_only_one_picture_ahead():
+    pictures = iter(pictures_of(drifting()))
+    assert next(sift(pictures, Sampling())).seconds == 0
+    assert next(pictures).seconds == 2
 
 
 def test_the_preview_keeps_what_each_threshold_would():
@@ -152,6 +167,16 @@ def test_a_box_survives_being_stored_as_shares(numbers):
         ("ch01_20191306074318.mp4", None, 1),
         ("ch01_20000101000512.mp4", None, 1),
         ("batch1_PXL.mp4", None, None),
+        ("A12_left eye.mp4", None, None),
+        ("D4_2026-03-10 08.00.00.mp4", "2026-03-10 08:00:00", None),
+        ("pen_20260310T080000Z.mp4", "2026-03-10 08:00:00+00:00", None),
+        ("pen 2026-03-10 08.00.00 UTC.mp4", "2026-03-10 08:00:00+00:00", None),
+        ("pen_2026-03-10T08-00-00+0530.mp4", "2026-03-10 08:00:00+05:30", None),
+        ("20260310080000Zone2.mp4", "2026-03-10 08:00:00", None),
+        ("20260310080000-0001.mp4", "2026-03-10 08:00:00", None),
+        ("Pen 2026-03-10 at 10.15.00\u202fPM.mov", "2026-03-10 22:15:00", None),
+        ("2026-03-10_12-15-00_AM.mp4", "2026-03-10 00:15:00", None),
+        ("20260310_080000_PMSG.mp4", "2026-03-10 08:00:00", None),
         ("PXL_20260310_080000123.mp4", None, None),
         ("WhatsApp Video 2026-03-10 at 08.00.00.mp4", None, None),
     ],
