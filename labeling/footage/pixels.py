@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 
@@ -54,7 +55,7 @@ def shown_key(frame: Frame, *, thumbnail: bool = False) -> str:
         if thumbnail:
             content = thumbnail_jpeg(image)
         elif frame.extension == "jpg":
-            content = _encoded(image, "JPEG", quality=95)
+            content = full_jpeg(image)
         else:
             content = _encoded(image, "PNG", compress_level=3)
         default_storage.save(key, ContentFile(content))
@@ -66,6 +67,18 @@ def version_of(frame: Frame) -> str:
     if not frame.clock_mask:
         return frame.sha256
     return hashlib.sha256(f"{frame.sha256}{_mask_of(frame)}".encode()).hexdigest()
+
+
+def black_out(image: Image.Image, box: Sequence[int] | None) -> Image.Image:
+    """Paints on the image that it is given."""
+    if box:
+        x, y, width, height = box
+        image.paste("black", (x, y, x + width, y + height))
+    return image
+
+
+def full_jpeg(image: Image.Image) -> bytes:
+    return _encoded(image, "JPEG", quality=95)
 
 
 def thumbnail_jpeg(image: Image.Image) -> bytes:
@@ -96,11 +109,7 @@ def _mask_of(frame: Frame) -> tuple[int, ...]:
 
 def _read(key: str, name: str, clock_mask: tuple[int, ...]) -> Image.Image:
     with default_storage.open(key) as file:
-        image = read_image(file, name)
-    if clock_mask:
-        x, y, width, height = clock_mask
-        image.paste("black", (x, y, x + width, y + height))
-    return image
+        return black_out(read_image(file, name), clock_mask)
 
 
 # A page asks for a frame's crops one after another. Keys name the content, so none goes stale.

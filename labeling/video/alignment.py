@@ -23,7 +23,7 @@ _SET_BY_HAND = (Frame.TimeOrigin.USER, Frame.TimeOrigin.TABLE)
 def start_alignment(member: Member, **params: Any) -> None:
     """One batch is done in the caller's transaction, which has locked the farm. More are left to a job.
 
-    `params` name a `clip` or a `camera`. With `photo_times`, photos are timed again. `had` gives the clip's
+    `params` name a `clip` or a `camera`. With `times`, the frames are timed again. `had` gives the clip's
     former camera or pig: frames that still have it take the new one.
     """
     frames = _frames(member, params)
@@ -70,18 +70,19 @@ def _align(member: Member, batch: QuerySet[Frame], params: dict[str, Any]) -> No
     settings_for = cache(partial(settings_of, member.farm))
     changes = []
     for frame in frames:
-        values = _from_clip(frame, clips[frame.clip_id], params.get("had", {})) if frame.clip_id else {}
+        clip = clips.get(frame.clip_id)
+        values = _from_clip(frame, clip, params.get("had", {})) if clip else {}
         settings = settings_for(values.get("camera", frame.camera_id))
         values["clock_mask"] = settings.mask_in(frame)
-        if params.get("photo_times"):
-            values |= settings.time_of_photo(frame)
+        if params["times"] and frame.time_origin not in _SET_BY_HAND:
+            values |= clip.time_at(frame.clip_seconds or 0) if clip else settings.time_of_photo(frame)
         changes.append((frame, values))
     change_many(member, changes)
 
 
 def _from_clip(frame: Frame, clip: Clip, had: dict[str, int | None]) -> dict[str, Any]:
     """What someone has corrected on the frame itself stays."""
-    values = {} if frame.time_origin in _SET_BY_HAND else clip.time_at(frame.clip_seconds or 0)
+    values: dict[str, Any] = {}
     if "camera" in had and frame.camera_id == had["camera"]:
         values |= {"camera": clip.camera, "pen": clip.camera and clip.camera.pen}
     if "pig" in had and (None if frame.pig_from_stall else frame.pig_id) == had["pig"]:

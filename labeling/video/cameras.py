@@ -14,6 +14,14 @@ def settings_of(farm: Farm, camera: Camera | int | None) -> CameraSettings:
     return settings
 
 
+def takes_frames_unasked(settings: CameraSettings) -> bool:
+    """Not before someone has seen its picture: its channel and clock may be set with no video here."""
+    if not (settings.pk and settings.automatic):
+        return False
+    sampled = Clip.objects.filter(camera=settings.camera_id, sampling__isnull=False)
+    return bool(settings.region or settings.clock_mask) or sampled.exists()
+
+
 def picture_of(camera: Camera) -> Clip | Frame | None:
     """What to draw on: its latest video's first picture, or else its latest photo."""
     clips = Clip.objects.filter(camera=camera, state__in=Clip.OPENED).defer("preview")

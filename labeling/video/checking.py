@@ -23,7 +23,7 @@ from labeling.jobs.runner import Run
 from labeling.jobs.services import enqueue
 from labeling.storage import delete_folder, local_path
 from labeling.video import receiving
-from labeling.video.cameras import settings_of
+from labeling.video.cameras import settings_of, takes_frames_unasked
 from labeling.video.clips import close_clip, lock_clip, queue_sampling
 from labeling.video.models import Clip
 
@@ -88,7 +88,7 @@ def _open(clip: Clip) -> None:
         clip.clock_reading, clip.time_origin = "", Frame.TimeOrigin.CLIP
     clip.state = Clip.State.READY
     transaction.on_commit(lambda: delete_folder(clip.piece_key()))
-    if settings.pk and settings.automatic:
+    if takes_frames_unasked(settings):
         queue_sampling(Member(farm=clip.farm, user=clip.created_by), clip)
         return
     # Of a whole folder, one preview is enough.

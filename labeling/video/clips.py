@@ -130,7 +130,8 @@ def correct_clip(
         clip.save()
         record(member, "clip.corrected", clip, **changes)
         had = {name: changes[name][0] for name in ("camera", "pig") if name in changes}
-        start_alignment(member, clip=clip.pk, had=had)
+        times = bool(changes.keys() & {"started_at", "time_origin"})
+        start_alignment(member, clip=clip.pk, had=had, times=times)
         events.publish(member.farm_id, "clips")
     return clip
 

@@ -53,9 +53,13 @@ def preview_key(clip: Clip, job_id: int, number: int | None = None) -> str:
     return clip.key("previews", job_id, "" if number is None else f"{number}.jpg")
 
 
-def is_current(preview: dict[str, Any], sampling: Sampling) -> bool:
-    """Whether it still shows what these settings would keep."""
-    return preview["basis"] == _basis(sampling) and sampling.threshold in preview["thresholds"]
+def current_preview(clip: Clip) -> dict[str, Any] | None:
+    """None once its camera's settings have changed: it would mislead, and might show the clock."""
+    if not (preview := clip.preview):
+        return None
+    sampling = settings_of(clip.farm, clip.camera_id).sampling_for(clip)
+    is_current = preview["basis"] == _basis(sampling) and sampling.threshold in preview["thresholds"]
+    return preview if is_current else None
 
 
 def _basis(sampling: Sampling) -> str:

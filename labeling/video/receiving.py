@@ -8,12 +8,13 @@ from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from inference.video.clocks import channel_in_path
 from labeling import events
-from labeling.accounts.models import Member
+from labeling.accounts.models import Farm, Member
 from labeling.accounts.roles import Action
 from labeling.errors import ConflictError, RefusedError
 from labeling.footage.frames import check_subject
@@ -21,6 +22,7 @@ from labeling.footage.models import Frame
 from labeling.herd.models import Camera, Pig
 from labeling.history.services import record
 from labeling.jobs.kinds import Kind
+from labeling.jobs.models import Job
 from labeling.jobs.services import enqueue
 from labeling.video.cameras import camera_on_channel
 from labeling.video.clips import lock_clip
@@ -30,6 +32,7 @@ PIECE_BYTES = 8 * 2**20
 MAX_BYTES = 100 * 10**9
 MAX_PATH_LENGTH = 500
 WAIT_FOR_THE_REST = timedelta(days=14)
+BROKEN_OFF_AFTER = timedelta(minutes=10)
 
 
 @transaction.atomic
@@ -74,6 +77,14 @@ def start_clip(
         record(member, "clip.started", clip, path=path)
     events.publish(member.farm_id, "clips")
     return clip, is_new
+
+
+def clips_needing_a_person(farm: Farm) -> QuerySet[Clip]:
+    """Those that wait for a choice, whose job has stopped, or whose upload broke off."""
+    silent_since = timezone.now() - BROKEN_OFF_AFTER
+    waits = Q(state=Clip.State.READY) | Q(job__state__in=Job.STOPPED)
+    broke_off = Q(state=Clip.State.RECEIVING, file_expires_at__lt=silent_since + WAIT_FOR_THE_REST)
+    return Clip.objects.filter(waits | broke_off, farm=farm).select_related("job").defer("preview")
 
 
 def check_one_camera(paths: Iterable[str]) -> None:

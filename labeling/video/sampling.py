@@ -9,7 +9,9 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from PIL import Image
 
+from inference.images import read_image
 from inference.video.decoding import Reader
 from inference.video.selection import Sample, jpeg_of, sift
 from inference.video.settings import WHOLE, to_shares
@@ -20,7 +22,7 @@ from labeling.accounts.roles import Action
 from labeling.annotations.index import index_frames
 from labeling.errors import ConflictError
 from labeling.footage.models import Frame
-from labeling.footage.pixels import store_pixels
+from labeling.footage.pixels import black_out, store_pixels
 from labeling.history.services import apply_changes, record
 from labeling.jobs.runner import Run
 from labeling.storage import local_path
@@ -65,6 +67,15 @@ def take_frames(run: Run, clip: Clip) -> None:
         clip.save()
 
 
+def read_set_aside(aside: SetAsideFrame) -> Image.Image:
+    """As it would be shown if it were brought back."""
+    clip = aside.clip
+    with default_storage.open(aside.key) as file:
+        image = read_image(file, clip.name)
+    frame = Frame(width=image.width, height=image.height, region=_region_of(clip))
+    return black_out(image, settings_of(clip.farm, clip.camera_id).mask_in(frame))
+
+
 def bring_back(member: Member, aside: SetAsideFrame) -> Frame:
     member.require(Action.UPLOAD, aside)
     with default_storage.open(aside.key) as file:
@@ -99,10 +110,14 @@ def _gather(clip: Clip, batch: _Batch, sample: Sample) -> None:
 
 def _new_frame(clip: Clip, content: bytes, seconds: float) -> Frame:
     frame = store_pixels(clip.farm, content, f"{PurePosixPath(clip.path).stem[:400]}_{seconds:010.3f}.jpg")
-    crop = clip.sampled_with.crop
-    frame.region = to_shares(crop, clip.width, clip.height) if crop else list(WHOLE)
     frame.task, frame.clip_id, frame.clip_seconds = clip.task, clip.pk, seconds
+    frame.region = _region_of(clip)
     return frame
+
+
+def _region_of(clip: Clip) -> list[float]:
+    crop = clip.sampled_with.crop
+    return to_shares(crop, clip.width, clip.height) if crop else list(WHOLE)
 
 
 def _commit(clip: Clip, batch: _Batch) -> Clip:

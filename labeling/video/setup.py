@@ -47,7 +47,7 @@ def save_camera_settings(
             clip.started_at = settings.instant_of(clip.clock_reading)
         Clip.objects.bulk_update(clips, ["started_at"], batch_size=500)
     if moves or "clock_mask" in changes:
-        start_alignment(member, camera=camera.pk, photo_times=moves)
+        start_alignment(member, camera=camera.pk, times=moves)
     events.publish(member.farm_id, "clips")
     return settings
 

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 from click.testing import CliRunner
 from PIL import Image
@@ -5,7 +7,9 @@ from PIL import Image
 from inference.errors import InputError
 from labeling.herd.places import save_camera
 from labeling.video.cameras import settings_of
+from labeling.video.clips import start_sampling
 from labeling.video.models import Clip
+from labeling.video.setup import save_camera_settings
 from tests.clips import upload_clip, video_of
 from tests.farm import work
 from tests.videos import cut_off, scene, scenes, write_video
@@ -36,6 +40,22 @@ def test_a_video_goes_through_the_api(admin, api, client_of):
     latest = api("get", f"frames/?clip={clip['id']}").json()["results"][0]
     assert (latest["width"], latest["taken_at"]) == (80, "2026-03-10T10:00:03.400000+01:00")
     assert api("post", f"{path}take-back/").json() == {"removed": 3}
+
+
+def test_a_new_mask_hides_the_clock_in_the_preview_and_in_what_was_set_aside(admin, api, client_of):
+    camera, client = save_camera(admin, name="Feeder"), client_of(admin)
+    clip = upload_clip(admin, video_of([scene(0) * 0 + 128]), camera=camera)
+    [sample] = api("get", f"clips/{clip.pk}/preview/").json()["samples"]
+    save_camera_settings(admin, camera, region=[0.5, 0, 0.5, 1])
+    start_sampling(admin, clip)
+    work()
+    save_camera_settings(admin, camera, region=None, clock_mask=[0.25, 0, 0.5, 1 / 3])
+    assert api("get", f"clips/{clip.pk}/preview/").json()["samples"] == []
+    assert client.get(sample["thumbnail_url"]).status_code == 404
+    for kind in ("image", "thumbnail"):
+        answer = api("get", f"set-aside-frames/{clip.set_aside.get().pk}/{kind}/")
+        grey = Image.open(io.BytesIO(answer.content)).convert("L")
+        assert grey.crop((0, 0, 40, 32)).getextrema()[1] < 9 < grey.crop((40, 0, 80, 96)).getextrema()[0]
 
 
 @pytest.mark.parametrize(

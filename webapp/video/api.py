@@ -2,22 +2,23 @@ from typing import IO, Any
 
 from django.core.files.storage import default_storage
 from django.http import FileResponse, HttpResponse, HttpResponseBase
+from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, status
 from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from inference.images import read_image
 from labeling.accounts.roles import Action
-from labeling.footage.pixels import thumbnail_jpeg
+from labeling.footage.pixels import full_jpeg, thumbnail_jpeg
 from labeling.video import clips, receiving
 from labeling.video.models import Clip, SetAsideFrame
-from labeling.video.previews import preview_key
+from labeling.video.previews import current_preview, preview_key
 from labeling.video.retention import kept_for, set_retention
-from labeling.video.sampling import bring_back
+from labeling.video.sampling import bring_back, read_set_aside
 from webapp.footage.api import PICTURE
 from webapp.footage.links import KEEP_FOR_GOOD
 from webapp.rest.filters import IdFilter
@@ -29,7 +30,7 @@ class BytesParser(BaseParser):
     media_type = "application/octet-stream"
 
     def parse(self, stream: IO[bytes], *_about: Any) -> Any:
-        return {"content": stream.read()}
+        return {"content": stream.read(receiving.PIECE_BYTES + 1)}
 
 
 class ClipFilter(filters.FilterSet):
@@ -79,7 +80,7 @@ class ClipViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSet)
     @extend_schema(responses=serializers.PreviewSerializer)
     @action(detail=True)
     def preview(self, request: Request, **_path: Any) -> Response:
-        """What each threshold would keep, as last previewed."""
+        """What each threshold would keep, as last previewed. Empty once its camera's settings change."""
         return Response(serializers.preview_of(self.get_object()))
 
     @extend_schema(request=serializers.PreviewStartSerializer, responses={202: serializers.ClipSerializer})
@@ -96,7 +97,10 @@ class ClipViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmViewSet)
     def preview_picture(self, request: Request, **_path: Any) -> HttpResponseBase:
         """A small copy of one of the preview's samples."""
         clip, asked = self.get_object(), self._asked(serializers.PreviewPictureSerializer)
-        key = preview_key(clip, clip.preview["job"] if clip.preview else 0, **asked)
+        preview = current_preview(clip)
+        if not preview or asked["number"] >= len(preview["samples"]):
+            raise NotFound(_("The preview has no such picture now."))
+        key = preview_key(clip, preview["job"], **asked)
         return FileResponse(default_storage.open(key), headers=KEEP_FOR_GOOD)
 
     @extend_schema(request=serializers.ThresholdSerializer, responses={202: serializers.ClipSerializer})
@@ -146,16 +150,14 @@ class SetAsideViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FarmView
     @extend_schema(responses=PICTURE)
     @action(detail=True)
     def image(self, request: Request, **_path: Any) -> HttpResponseBase:
-        """Its pixels."""
-        return FileResponse(default_storage.open(self.get_object().key))
+        """Its pixels, with its camera's clock blacked out."""
+        return HttpResponse(full_jpeg(read_set_aside(self.get_object())), "image/jpeg")
 
     @extend_schema(responses=PICTURE)
     @action(detail=True)
     def thumbnail(self, request: Request, **_path: Any) -> HttpResponseBase:
         """A small copy."""
-        aside = self.get_object()
-        with default_storage.open(aside.key) as file:
-            small = thumbnail_jpeg(read_image(file, aside.clip.name))
+        small = thumbnail_jpeg(read_set_aside(self.get_object()))
         return HttpResponse(small, "image/jpeg", headers=KEEP_FOR_GOOD)
 
     @extend_schema(request=None)

@@ -14,7 +14,6 @@ from labeling.video import clips
 from labeling.video.alignment import unfinished_alignments
 from labeling.video.cameras import settings_of
 from labeling.video.models import CameraSettings, Clip, SetAsideFrame
-from labeling.video.previews import is_current
 from labeling.video.sampling import bring_back
 from labeling.video.setup import save_camera_settings
 from webapp.access import farm_button, farm_page
@@ -118,9 +117,8 @@ def _on_its_clock(clip: Clip, settings: CameraSettings) -> datetime | None:
 
 
 def _preview(clip: Clip, settings: CameraSettings) -> dict[str, Any] | None:
-    if not clip.preview or not is_current(clip.preview, settings.sampling_for(clip)):
+    if not (preview := preview_of(clip))["samples"]:
         return None
-    preview = preview_of(clip)
     return preview | {
         "position": preview["thresholds"].index(settings.threshold),
         "kept": sum(settings.threshold in sample["kept_by"] for sample in preview["samples"]),

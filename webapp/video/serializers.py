@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from labeling.video import receiving
 from labeling.video.models import Clip, SetAsideFrame
+from labeling.video.previews import current_preview
 from webapp.rest.fields import ModelSerializer
 
 
@@ -104,7 +105,7 @@ class SetAsideFrameSerializer(serializers.ModelSerializer):
 
 
 def preview_of(clip: Clip) -> dict[str, Any]:
-    preview = clip.preview or {"job": None, "thresholds": [], "samples": []}
+    preview = current_preview(clip) or {"job": None, "thresholds": [], "samples": []}
     address = reverse("api:clip-preview-picture", args=[clip.farm_id, clip.pk])
     samples = [
         sample | {"thumbnail_url": f"{address}?number={number}&v={preview['job']}"}

@@ -146,7 +146,8 @@ export function mountUpload(form: HTMLFormElement): void {
   document.addEventListener("drop", (event) => {
     event.preventDefault();
     dropzone.classList.remove("over");
-    if (!event.dataTransfer) return;
+    // What is under way has been sorted into videos and pictures already.
+    if (!event.dataTransfer || form.inert) return;
     droppedIn(event.dataTransfer).then(
       (files) => choose([...waiting, ...files]),
       (error: DOMException) => warn(error.message),

@@ -52,6 +52,24 @@ def test_a_camera_that_is_set_up_needs_no_asking_and_crops_at_any_resolution(vet
     assert upload_clip(vet, video_of(scenes(2)), "nvr/ch03_20260310080000.mp4").camera is None
 
 
+def test_a_first_video_waits_though_its_cameras_channel_was_set(vet, camera):
+    save_camera_settings(vet, camera, channel=2, clock_ahead=5)
+    first = upload_clip(vet, video_of(scenes(0)), "ch02_20260310080000.mp4")
+    assert (first.camera, first.state) == (camera, "ready")
+    start_sampling(vet, first)
+    assert upload_clip(vet, video_of(scenes(1)), "ch02_20260310090000.mp4").state == "done"
+
+
+def test_videos_that_wait_have_stopped_or_broke_off_need_a_person(vet, stranger):
+    sampled_clip(vet, video_of(scenes(0)))
+    upload_clip(stranger, video_of(scenes(0)))
+    waiting, stopped = (upload_clip(vet, video_of(scenes(seed))) for seed in (1, 2))
+    cancel_job(vet, start_sampling(vet, stopped).job)
+    _arriving, broken = (start_clip(vet, task="eyes", path=name, size=9)[0] for name in "ab")
+    Clip.objects.filter(pk=broken.pk).update(file_expires_at=broken.file_expires_at - timedelta(hours=1))
+    assert set(receiving.clips_needing_a_person(vet.farm)) == {waiting, stopped, broken}
+
+
 def test_its_frames_are_handed_to_the_model_in_service(vet):
     model = add_model(vet.farm)
     model.in_service = True

@@ -132,6 +132,14 @@ def test_a_clips_frames_follow_it_to_another_camera_and_sow(vet, camera):
     assert (fresh(by_hand).camera, by_hand.clock_mask) == (other, None)
 
 
+def test_a_time_that_was_taken_off_a_frame_does_not_return_with_a_mask_or_a_sow(vet, camera):
+    clip = sampled_clip(vet, video_of(scenes(0)), NAMED, camera=camera)
+    correct_frame(vet, clip.frames.get(), taken_at=None)
+    save_camera_settings(vet, camera, clock_mask=[0, 0, 0.1, 0.1])
+    correct_clip(vet, clip, pig=save_pig(vet, name="A1"))
+    assert times_of(clip) == [(None, "")]
+
+
 def test_moving_more_frames_takes_no_more_queries(vet):
     sow, counts = save_pig(vet, name="A1"), []
     for seeds in [range(2), range(2, 12)]:
