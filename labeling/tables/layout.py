@@ -85,6 +85,10 @@ def find_table(
             each = replace(each, rows=[] if header_row else each.rows[:top])
         table.unread.append(each)
     if not table.rows and not table.overlong:
+        if len(table.columns) == 1 and table.remarks:
+            raise InputError(
+                _("Each row is all in one cell. Part the columns by commas, semicolons or tabs.")
+            )
         raise InputError(_("The file has no rows under its header."))
     return table
 

@@ -208,6 +208,12 @@ REFUSED = {
         "--column Logged=date",
     ),
     "a remark in the tag": (CLEAN.replace("101", "101 (rerun)", 1), "also has the tag", ""),
+    "an unknown column of analytes": (
+        long("pig,date,what,value,unit"),
+        "--column NAME=hormone",
+        "--column what=hormone",
+    ),
+    "spaces for separators": (lines(NAMES, *CELLS, separator="   "), "Each row is all in one cell", ""),
     "signs apart": (with_column("Vorz.", "<", ""), "“Vorz.”", ""),
     "only the mean": (with_column("LH mean", 7.5, 1.1).replace(",7.5,", ",,"), "“LH mean”", ""),
     "a second well without a name": (with_column("", 7.4, 1.2), "“#F”", ""),
@@ -241,6 +247,7 @@ def test_it_names_what_it_would_have_to_drop(run, name):
 
 def test_it_notes_what_it_leaves_out(run):
     assert run(with_column("Parity,Note", "2,calm", "2,"))["notes"] == ["The column “Parity” is not used."]
+    assert run(CLEAN.replace(",1.1", ""))["notes"][0].startswith("Row 3 ends early")
     data = xlsx(Lab=[NAMES, *TYPED], Old=[NAMES, *TYPED], hidden=["Old"])
     assert run(data)["notes"] == ["The hidden sheet “Old” is not read."]
     assert run(with_column("X_ng_ml", 1, 2, lines(*pick(0, 1, 2, 3))), "--column", "X_ng_ml=")["notes"] == []

@@ -135,5 +135,7 @@ def _option_for(question: "Question") -> str:
         "limit": f"--limit {hormone}=NUMBER",
         "cut": f"--cut {hormone}=NUMBER",
         "day": "--answer day=DATE, or name the column with --column NAME=date",
+        "hormone": f"--answer {shlex.quote(question.key)}={either}"
+        + ("" if hormone else ", or name the column that says it with --column NAME=hormone"),
         "unusual": "--answer unusual=import if it is",
     }.get(topic, f"--answer {shlex.quote(question.key)}={either}")

@@ -92,7 +92,8 @@ def _values_of(hormone: str, name: str) -> int | None:
 
 def _any_values(name: str) -> int | None:
     words = _parts(name)[0]
-    kinds = r"(value|result|conc|concentration|reading|level|amount)s?[1-9]?|(mess)?wert|ergebnis|resultat|resultado|valor"
+    kinds = r"(value|result|conc|concentration|reading|level|amount)s?[1-9]?"
+    kinds += r"|(mess)?wert|ergebnis|resultat|resultado|valor"
     if hormone_in(name) or "%" in name or _has(_NOT_A_VALUE, words):
         return None
     if re.fullmatch(r"(well|rep|replicate|dup|duplicate|孔)[1-9a-d]", "".join(words)):
@@ -126,16 +127,16 @@ FIELDS = [
         _("Date of the draw"),
         "采样日期|采血日期|采集日期|取样日期|entnahmedatum|probendatum|entnahme|afnamedatum|fecha de muestreo"
         "|date de prelevement|drawdate|sampledate|collectiondate|sampling day|日期时间|日期|datum"
-        "|datum uhrzeit|dato|fecha|data|when|draw|blood draw|probenahme|probenahmedatum|abnahmedatum|datum zeit"
-        "|preleve le|date prelevement|date et heure|date heure|fecha y hora|datum tijd",
+        "|datum uhrzeit|dato|fecha|data|when|draw|blood draw|probenahme|probenahmedatum|abnahmedatum"
+        "|datum zeit|preleve le|date prelevement|date et heure|date heure|fecha y hora|datum tijd",
         recognises=partial(_of_the_draw, False),
     ),
     Field(
         "time",
         _("Time of the draw"),
         "采样时间|采血时间|采集时间|取样时间|entnahmezeit|drawtime|sampletime|collectiontime|时间|uhrzeit"
-        "|zeit|tijd|tid|hora|heure|ora|clock|start time|hour|stunde|entnahmeuhrzeit|abnahmezeit|heure de prelevement"
-        "|heure prelevement|hora de muestreo|tijdstip|zeitpunkt|entnahmezeitpunkt",
+        "|zeit|tijd|tid|hora|heure|ora|clock|start time|hour|stunde|entnahmeuhrzeit|abnahmezeit"
+        "|heure de prelevement|heure prelevement|hora de muestreo|tijdstip|zeitpunkt|entnahmezeitpunkt",
         recognises=partial(_of_the_draw, True),
     ),
     *(Field(hormone, hormone, many=True, recognises=partial(_values_of, hormone)) for hormone in UNITS),

@@ -64,6 +64,9 @@ def read_her_results(reader: Reader, pig: str) -> HerResults:
     hers.notes += [_("Rows of “%s” are not used.") % name for name in table.other_hormones]
     hers.notes += [_("“%s” is taken for her tag.") % tag for tag in sorted(tags) if not is_tag_of(pig)(tag)]
     rows = [row for row in reader.rows if whole_number(reader.text(row, "pig")) in tags]
+    for row in rows:
+        if any(row.block.positions[column.name] >= len(row.cells) for column in table.columns[row.block]):
+            hers.notes.append(_("%s ends early, so its last results are taken as empty.") % reader.place(row))
     for name, is_unclear in unread_columns(table, rows, wells).items():
         if is_unclear:
             hers.unclear_columns.append(name)
