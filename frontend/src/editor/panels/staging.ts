@@ -23,7 +23,9 @@ export class Staging {
       if (editor.draft && against.length) editor.draft.sawHormones = true;
       const reasons = [...new Set(against.flatMap(({ reason }) => reason ?? []))].join(" ");
       const note = reasons ? word("against-because", { reasons }) : word(`against-${editor.config.mode}`);
-      show("against-note", against.length ? note : "");
+      const numbers = against.map((shape) => editor.shapes.indexOf(shape) + 1).join(", ");
+      const worded = against.length < editor.shapes.length ? word("against-eyes", { numbers, note }) : note;
+      show("against-note", against.length ? worded : "");
     });
   }
 
