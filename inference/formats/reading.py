@@ -13,6 +13,7 @@ from inference.formats.garbage import collecting_seldom
 from inference.formats.labelme import embedded_picture
 from inference.formats.labels import LabelledImage, LabelledSet, Problem
 from inference.formats.matching import Claim, match_pictures, subset_of
+from inference.formats.origins import restore_origins
 from inference.formats.parsing import parse_json, printable
 from inference.formats.recognition import FORMAT_NAMES, SUFFIXES, read_label_file
 from inference.formats.sketches import LabelFile, Listing
@@ -45,6 +46,7 @@ def read_labels(source: Source, on_progress: Callable[[float], None] = lambda _s
     found.problems += [
         Problem(image.path or image.label_file, image.fault) for image in found.images if image.fault
     ]
+    found.problems += restore_origins(source, found.images)
     labelled = {image.path for image in found.images}
     found.unlabelled = [path for path in pictures if path not in labelled]
     return found

@@ -1,7 +1,6 @@
 """Where label files and pictures are read from: a folder, a zip, or one file and what lies beside it."""
 
 import io
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -24,11 +23,6 @@ def suffix_of(path: str) -> str:
 
 def is_picture(path: str) -> bool:
     return suffix_of(path) in images.SUFFIXES
-
-
-def original_stem(name: str) -> str:
-    """Without the ending, and without what Roboflow adds to it."""
-    return re.sub(r"(_[A-Za-z]{3,4}\.rf\.[0-9a-f]{32})?\.\w+$", "", name)
 
 
 class Source(ABC):

@@ -3,6 +3,7 @@
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from typing import IO, Any, cast
 
 from inference.errors import InputError
@@ -85,8 +86,9 @@ class _IndexGuard:
 
 
 def _open(file: IO[bytes]) -> zipfile.ZipFile:
-    try:
-        # macOS writes names in UTF-8 without saying so; Windows writes them in an older code page.
-        return zipfile.ZipFile(file, metadata_encoding="utf-8")
-    except UnicodeDecodeError:
-        return zipfile.ZipFile(file)
+    # Neither macOS (UTF-8) nor Windows (its code page) says how it wrote the names. Of Chinese GBK only
+    # the common part is tried, since the rest would also swallow Western names such as "Säue".
+    for encoding in ("utf-8", "gb2312"):
+        with suppress(UnicodeDecodeError):
+            return zipfile.ZipFile(file, metadata_encoding=encoding)
+    return zipfile.ZipFile(file)

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from inference.formats.sources import original_stem
+from inference.formats.roboflow import original_path
 from labeling.errors import RefusedError
 from labeling.footage.contents import Contents
 from labeling.footage.models import Upload
@@ -86,7 +86,7 @@ def tag_in(path: str, part: str) -> str:
     *folders, name = path.split("/")
     if part == FOLDER:
         return folders[-1].removesuffix(".zip") if folders else ""
-    parts = re.split(r"[_\s]+", original_stem(name))
+    parts = re.split(r"[_\s]+", original_path(name).rsplit(".", 1)[0])
     return parts[int(part) - 1] if int(part) <= len(parts) else ""
 
 

@@ -14,6 +14,7 @@ from labeling.accounts.roles import Action
 from labeling.errors import RefusedError
 from labeling.footage.choices import Choices, tag_in
 from labeling.footage.contents import Entry
+from labeling.footage.copies import STAND_IN
 from labeling.footage.models import Frame, Upload
 from labeling.herd.models import Pig
 from labeling.herd.wearers import UnknownTagError, Wearers
@@ -42,6 +43,9 @@ class PigFinder:
         for pk, name in Pig.objects.filter(farm=self._farm, merged_into=None).values_list("pk", "name"):
             named[name].append(pk)
         return named
+
+    def is_called(self, pig_id: int | None, tag: str) -> bool:
+        return self._by_name.get(tag) == [pig_id]
 
     def find(self, tag: str, when: datetime | None, *, in_labels: bool, add: bool) -> int | None:
         """None if she is yet to be added. Raises `RefusedError` if she cannot be told."""
@@ -77,7 +81,8 @@ class Details:
         # An export's own stand-in for a group is no news to a frame that is here.
         is_exported = frame.pk and entry.labels and "split_groups" in entry.labels.attributes
         group = (entry.row and entry.row.group) or (entry.labels and entry.labels.group)
-        if group and not (frame.group or is_exported):
+        has_group = frame.group and not frame.group.startswith(STAND_IN)
+        if group and group != frame.group and not (has_group or is_exported):
             values["group"] = group.replace("\0", "")[:200]
         if (camera := self._upload.camera) and not frame.camera_id:
             values |= {"camera_id": camera.pk, "pen_id": camera.pen_id}
@@ -134,6 +139,8 @@ class Details:
         values: dict[str, Any] = {}
         if tag and self._upload.task != Task.EYES:
             notes.append(_("%s shows a pen, so it was not given to one pig.") % entry.path)
+        elif tag and is_named and self._pigs.is_called(frame.pig_id, tag):
+            return {}
         elif tag:
             try:
                 pig_id = self._pigs.find(

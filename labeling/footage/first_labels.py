@@ -1,12 +1,13 @@
-"""Giving many frames their first label, or pre-labels from a file. The caller holds the frames' locks."""
+"""Giving many frames their first label, or pre-labels from a file. The caller locks the farm and them."""
 
-from django.db.models import OuterRef, Subquery
+from django.db import connection
+from django.db.models import Max, OuterRef, Subquery
 
 from inference.formats.labels import Annotation
 from labeling.accounts.models import User
 from labeling.annotations.index import index_frames
 from labeling.annotations.models import PredictedObject, Prediction, Revision
-from labeling.annotations.shapes import SIDES, Shape, claim_origin, new_shape
+from labeling.annotations.shapes import SIDES, UNSEEN_ORIGINS, Shape, claim_origin, new_shape
 from labeling.footage.inserting import as_json, insert_rows
 from labeling.footage.models import Frame
 from labeling.vocabulary import shape_of
@@ -34,13 +35,7 @@ def add_first_prelabels(found_in: list[tuple[Frame, list[Annotation]]], class_ma
     """For frames that show none yet."""
     if not found_in:
         return
-    frame_ids = [frame.pk for frame, _objects in found_in]
-    insert_rows(Prediction(farm_id=found_in[0][0].farm_id), ["frame"], ([pk] for pk in frame_ids))
-    imported = Prediction.objects.filter(model=None)
-    latest = Subquery(imported.filter(frame=OuterRef("pk")).order_by("-pk").values("pk")[:1])
-    frames = Frame.objects.filter(pk__in=frame_ids)
-    frames.update(prelabels=latest)
-    shown = dict(frames.values_list("pk", "prelabels"))
+    shown = _show_new_predictions([frame for frame, _objects in found_in])
     rows = []
     for frame, objects in found_in:
         frame.prelabels_id = shown[frame.pk]
@@ -64,15 +59,38 @@ def add_first_prelabels(found_in: list[tuple[Frame, list[Annotation]]], class_ma
     insert_rows(PredictedObject(), fields, rows)
 
 
+def _show_new_predictions(frames: list[Frame]) -> dict[int, int]:
+    """Returns their keys by frame. Under the farm's lock, its imported ones past the last key are these."""
+    farm_id, last = frames[0].farm_id, Prediction.objects.aggregate(last=Max("pk", default=0))["last"]
+    insert_rows(Prediction(farm_id=farm_id), ["frame"], ([frame.pk] for frame in frames))
+    with connection.cursor() as cursor:
+        # The ORM cannot update from a join, and would run a subquery for each frame.
+        cursor.execute(
+            "UPDATE labeling_frame SET prelabels_id = added.id FROM labeling_prediction AS added "
+            "WHERE added.frame_id = labeling_frame.id "
+            "AND added.id > %s AND added.farm_id = %s AND added.model_id IS NULL "
+            "RETURNING labeling_frame.id, prelabels_id",
+            [last, farm_id],
+        )
+        return dict(cursor.fetchall())
+
+
 def imported_shape(frame: Frame, found: Annotation, label: str, pig_id: int | None) -> Shape:
     shape = new_shape(frame, label, found.box, found.mask, source=Revision.Source.IMPORT, pig=pig_id)
     claim_origin(shape, found.attributes.get("origin"))
+    shape["origin"] = _origin(found) or shape["origin"]
     side, point = str(found.attributes.get("side")).strip().lower(), found.attributes.get("tag_point")
     if not shape["mask"]:
         shape["side"] = side if side in SIDES else "unknown"
     elif _is_point_in(frame, point):
         shape["tag_point"] = point
     return shape
+
+
+def _origin(found: Annotation) -> str:
+    """Only where its class was not judged from the picture, so that it never counts as agreement."""
+    origin = found.attributes.get("origin")
+    return str(origin) if origin in (*UNSEEN_ORIGINS, "simulated") else ""
 
 
 def _is_point_in(frame: Frame, point: object) -> bool:

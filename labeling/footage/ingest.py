@@ -18,6 +18,7 @@ from labeling.annotations.models import Revision
 from labeling.annotations.shapes import Shape
 from labeling.footage.choices import Choices
 from labeling.footage.contents import Entry, Pixels
+from labeling.footage.copies import groups_of_copies
 from labeling.footage.file_kinds import MAX_PATH_LENGTH, describe_file
 from labeling.footage.first_labels import add_first_labels, add_first_prelabels, imported_shape
 from labeling.footage.frames import change_many
@@ -49,9 +50,10 @@ def ingest_upload(run: Run) -> None:
         farm=upload.farm, user=author
     )
     phase = _("Adding frames") if any(entry.place for entry in entries) else _("Adding labels")
+    groups = groups_of_copies(upload, entries)
     with Holdings(upload) as holdings:
         for entries_now in _batches(entries[upload.entries_done :]):
-            batch = Batch(member, upload, entries_now)
+            batch = Batch(member, upload, entries_now, groups)
             for done, entry in enumerate(entries_now, upload.entries_done):
                 run.count(phase, done, len(entries))
                 batch.store_picture(holdings, entry)
@@ -75,8 +77,8 @@ def _batches(entries: list[Entry]) -> Iterator[list[Entry]]:
 
 
 class Batch:
-    def __init__(self, member: Member, upload: Upload, entries: list[Entry]) -> None:
-        self._member, self._upload, self._entries = member, upload, entries
+    def __init__(self, member: Member, upload: Upload, entries: list[Entry], groups: dict[str, str]) -> None:
+        self._member, self._upload, self._entries, self._groups = member, upload, entries, groups
         self._choices = Choices.of(upload)
         self._extensions: dict[str, str] = {}
 
@@ -152,10 +154,9 @@ class Batch:
         for step, frame in arrivals:
             if step.is_new:
                 frame.farm, frame.task, frame.upload = upload.farm, upload.task, upload
-                frame.name, frame.extension = (
-                    step.entry.path[-MAX_PATH_LENGTH:],
-                    self._extensions[frame.sha256],
-                )
+                frame.name = step.entry.path[-MAX_PATH_LENGTH:]
+                frame.extension = self._extensions[frame.sha256]
+                frame.group = self._groups.get(step.entry.path, "")
             apply_changes(frame, **step.gaps)
         return Frame.objects.bulk_create(frame for step, frame in arrivals if step.is_new)
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from PIL import Image
 
 from inference.errors import InputError
+from inference.formats import origins
 from inference.formats.garbage import collecting_seldom
 from inference.formats.labels import LabelledSet, Problem
 from inference.formats.reading import read_labels, unwrap_picture
@@ -143,7 +144,7 @@ class Survey:
     def _attach_tables(self, source: UploadSource) -> None:
         for path in source.paths:
             # An export's list of objects repeats its labels.
-            if kind_of(path) != UploadFile.Kind.TABLE or posixpath.basename(path) == "objects.csv":
+            if kind_of(path) != UploadFile.Kind.TABLE or posixpath.basename(path) == origins.TABLE:
                 continue
             try:
                 rows, problems = read_table(self.upload.farm, source, path)

@@ -1,11 +1,13 @@
 """A table that gives each picture's sow, time or group."""
 
+from collections import defaultdict
 from datetime import datetime
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from inference.errors import InputError
+from inference.formats import roboflow
 from inference.formats.labels import Problem
 from inference.formats.matching import Claim, match_pictures
 from inference.formats.parsing import printable
@@ -38,21 +40,30 @@ def read_table(farm: Farm, source: UploadSource, path: str) -> tuple[dict[str, T
     reader.check_columns()
     times = Times(reader, "date", "time")
     names = [reader.text(row, "file").replace("\\", "/") for row in reader.rows]
-    pictures = match_pictures([Claim(path, [name]) for name in names], source.pictures)
     rows: dict[str, TableRow] = {}
     disputed = set()
-    for row, name, picture in zip(reader.rows, names, pictures, strict=True):
+    for row, name, pictures in zip(reader.rows, names, _pictures_named(source, path, names), strict=True):
         try:
-            if picture is None:
+            if not pictures:
                 raise InputError(_("“%s” is not clearly the name of one picture here.") % name[:200])
             read = _read_row(reader, times, row)
-            if rows.setdefault(picture, read) != read:
-                disputed.add(picture)
+            if others := [picture for picture in pictures if rows.setdefault(picture, read) != read]:
+                disputed.update(others)
                 raise InputError(_("An earlier row says otherwise of %s, so neither is used.") % name[:200])
         except InputError as error:
             reader.leave_out(row, error)
     problems = [Problem(path, printable(f"{path}: {line}")) for line in reader.left_out]
     return {picture: row for picture, row in rows.items() if picture not in disputed}, problems
+
+
+def _pictures_named(source: UploadSource, table: str, names: list[str]) -> list[list[str]]:
+    """For each name its one picture, or else the copies that Roboflow made of it, if in one folder."""
+    claims = [Claim(table, [name]) for name in names]
+    copies = defaultdict(list)
+    for picture in filter(roboflow.is_copy, source.pictures):
+        copies[roboflow.original_path(source.entries[picture].path)].append(picture)
+    matches = zip(match_pictures(claims, source.pictures), match_pictures(claims, copies), strict=True)
+    return [[picture] if picture else copies.get(original or "", []) for picture, original in matches]
 
 
 def _read_row(reader: Reader, times: Times, row: Row) -> TableRow:

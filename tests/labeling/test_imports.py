@@ -1,6 +1,7 @@
 """Uploads that bring labels or tables: the dry run, the import, and taking it back."""
 
 import base64
+import uuid
 from datetime import UTC, datetime
 
 import pytest
@@ -25,6 +26,7 @@ from labeling.herd.models import Pig
 from labeling.herd.pigs import save_pig
 from labeling.jobs.services import retry_job
 from labeling.storage import local_path
+from labeling.training.groups import origin_of
 from tests.farm import add_frame, add_member, eye, label, pig_mask, upload_files, work
 from tests.inference.formats.files import as_bytes, zipped
 from tests.inference.real_data import real_data
@@ -139,6 +141,42 @@ def test_an_export_makes_the_round_trip_to_another_farm(vet, stranger, task):
 
     assert (state_of(stranger.farm), plan.problems) == (state_of(vet.farm), [])
     assert take_back_upload(stranger, Upload.objects.get()).pigs == len(plan.new_pigs) > 0
+
+
+def exported(member, kind):
+    """A zip of one frame with an eye of each origin."""
+    shapes = [eye("mid-estrus", from_hormones=True), eye("mid-estrus", box=[40, 20, 10, 10])]
+    label(member, add_frame(member.farm), *shapes)
+    export = start_export(member, task="eyes", format=kind, with_images=True)
+    work()
+    export.refresh_from_db()
+    return {"a.zip": local_path(export.key).read_bytes()}
+
+
+@pytest.mark.parametrize("kind", ["coco", "voc", "yolo"])
+def test_a_class_that_was_taken_from_the_hormones_says_so_after_a_round_trip(vet, stranger, kind):
+    imported(stranger, sent(stranger, exported(vet, kind)))
+    eyes = LabelledObject.objects.filter(frame__farm=stranger.farm).order_by("x")
+    assert [found.origin for found in eyes] == ["hormones", "import"]
+
+
+def roboflow_copies(*stems):
+    return pictures(*(f"{stem}_jpg.rf.{uuid.uuid4().hex}" for stem in stems))
+
+
+def test_roboflows_copies_stay_together_across_uploads(vet):
+    uploaded = [sent(vet, roboflow_copies(*stems)) for stems in ("aab", "ac", "d")]
+    first, later, other = ({origin_of(frame) for frame in upload.frames.all()} for upload in uploaded)
+    assert len(first) == 1
+    assert first == later != other
+
+
+def test_a_tables_row_is_about_all_of_roboflows_copies(vet):
+    sow = save_pig(vet, name="A1")
+    sent(vet, roboflow_copies(*"aab"))
+    imported(vet, sent(vet, {"sows.csv": "file,sow,group\na.jpg,A1,day 1\n"}))
+    named = Frame.objects.filter(pig=sow, group="day 1")
+    assert [frame.name[0] for frame in named] == ["a", "a"]
 
 
 def test_labels_alone_go_to_frames_on_the_site_and_can_be_taken_back(vet, stranger):

@@ -204,10 +204,14 @@ def test_labels_are_not_given_to_two_files_of_one_name(vet):
     assert "not clearly one file" in problems(upload)["a.json"]
 
 
-@pytest.mark.parametrize("name", ["sü.jpg".encode(), "sü.jpg".encode("cp437")], ids=["macOS", "Windows"])
-def test_accents_in_a_zips_names_still_match(vet, name):
-    stand_in = "x" * len(name)
-    archive = zipped({stand_in: new_jpeg(), "a.json": coco("sü.jpg")}).replace(stand_in.encode(), name)
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("sü.jpg", "utf-8"), ("sü.jpg", "cp437"), ("Säue.jpg", "cp437"), ("母猪17号.jpg", "gbk")],
+)
+def test_names_in_a_zip_match_however_its_system_wrote_them(vet, name, encoding):
+    written = name.encode(encoding)
+    stand_in = "x" * len(written)
+    archive = zipped({stand_in: new_jpeg(), "a.json": coco(name)}).replace(stand_in.encode(), written)
     upload_files(vet, "tags", {"a.zip": archive}, class_map={"pig": "tagged"})
     assert Frame.objects.get().state == "labelled"
 
