@@ -6,6 +6,7 @@ from labeling.annotations.models import LabelledObject, PredictedObject
 from labeling.annotations.shapes import Shape
 from labeling.footage.models import Frame
 from labeling.herd.stalls import Shown, sow_at, sows_in, surviving_ids
+from labeling.history.models import HistoryEntry
 from labeling.staging.restage import restage_frames
 
 
@@ -40,6 +41,26 @@ def index_frames(frames: list[Frame]) -> None:
     for pig_id, keys in renamed.items():
         PredictedObject.objects.filter(pk__in=keys).update(pig=pig_id)
     restage_frames(frames)
+
+
+def index_renamed(frames: list[Frame]) -> None:
+    """The same, and a label goes back to review if it was accepted beside another sow's hormones."""
+    accepted = [frame for frame in frames if frame.state == Frame.State.ACCEPTED]
+    named = LabelledObject.objects.filter(frame__in=accepted, pig__isnull=False)
+    eyes = named.values_list("frame", "shape_id", "pig")
+    before = set(eyes.all())
+    index_frames(frames)
+    renamed = {frame_id for frame_id, _shape, _pig in before - set(eyes.all())}
+    doubtful = [frame for frame in accepted if frame.pk in renamed and frame.state == Frame.State.ACCEPTED]
+    for frame in doubtful:
+        frame.state, frame.review = Frame.State.LABELLED, None
+    Frame.objects.bulk_update(doubtful, ["state", "review"])
+    HistoryEntry.objects.bulk_create(
+        HistoryEntry(
+            farm_id=frame.farm_id, action="label.reopened", subject_type="frame", subject_id=frame.pk
+        )
+        for frame in doubtful
+    )
 
 
 def _name_from_stalls(frames: list[Frame], shown: dict[int, list[Shown]]) -> None:

@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from labeling import events
 from labeling.accounts.models import Member
 from labeling.accounts.roles import Action
-from labeling.annotations.index import index_frames
+from labeling.annotations.index import index_renamed
 from labeling.errors import RefusedError
 from labeling.footage.models import Frame
-from labeling.herd.locks import current
+from labeling.herd.locks import current, share_farm_lock
 from labeling.herd.models import Camera, Pig
 from labeling.history.models import HistoryEntry
 from labeling.history.services import apply_changes
@@ -28,7 +28,8 @@ class FrameRemovedError(RefusedError):
 
 
 def lock_frame(frame: Frame) -> Frame:
-    """The frame as it is now, held until the transaction ends."""
+    """The frame as it is now, held until the transaction ends. The herd cannot change meanwhile."""
+    share_farm_lock(frame.farm_id)
     try:
         return Frame.objects.select_for_update(no_key=True).get(pk=frame.pk)
     except Frame.DoesNotExist:
@@ -81,7 +82,7 @@ def change_many(member: Member, corrections: list[tuple[Frame, dict[str, Any]]])
     if not changed:
         return
     Frame.objects.bulk_update(changed, {name for changes in changed.values() for name in changes})
-    index_frames(list(changed))
+    index_renamed(list(changed))
     entry = {"farm": member.farm, "actor": member.user, "action": "frame.corrected", "subject_type": "frame"}
     HistoryEntry.objects.bulk_create(
         HistoryEntry(**entry, subject_id=frame.pk, details=changes) for frame, changes in changed.items()
@@ -96,7 +97,6 @@ def _apply(frame: Frame, values: dict[str, Any]) -> dict[str, list[Any]]:
         values = values | {"pig_from_stall": False, "pig_ruled_out": ruled_out}
     changes = apply_changes(frame, **values)
     # They decide which hormones stand behind the label that the reviewer accepted.
-    deciding = {"pig", "taken_at", "camera"} if frame.pig_from_stall else {"pig", "taken_at"}
-    if frame.state == Frame.State.ACCEPTED and changes.keys() & deciding:
+    if frame.state == Frame.State.ACCEPTED and changes.keys() & {"pig", "taken_at"}:
         changes |= apply_changes(frame, state=Frame.State.LABELLED, review=None)
     return changes

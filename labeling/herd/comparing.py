@@ -6,7 +6,6 @@ from django.utils.translation import gettext as _
 
 from labeling.annotations.models import LabelledObject
 from labeling.herd.models import Pig
-from labeling.hormones.services import standing_results
 from labeling.training.groups import group_of_pig, stored_sides
 from labeling.vocabulary import Task
 
@@ -20,9 +19,6 @@ def doubts_about(one: Pig, other: Pig) -> Iterator[str]:
         pig=one, frame__in=LabelledObject.objects.filter(pig=other).values("frame")
     ).exists():
         yield _("Both are labelled in the same frame.")
-    results = standing_results(one.farm).values_list("drawn_at", "analyte")
-    if results.filter(pig=one).intersection(results.filter(pig=other)).exists():
-        yield _("Both have a result for the same draw. After the merge, withdraw the one too many.")
     sides = stored_sides(one.farm, Task.EYES)
     if len({sides.get(group_of_pig(pig.pk)) for pig in (one, other)} - {None}) > 1:
         yield _(

@@ -17,7 +17,7 @@ from labeling.errors import RefusedError
 from labeling.herd.models import HerdEvent, Pig, Placement
 from labeling.herd.periods import Span, When, check_past, in_words, local_day, moment_of
 from labeling.herd.removal import apply_removals, lift_removal, periods_by_pig, removal_boundary
-from labeling.herd.renaming import hold_frames_of, renaming_frames
+from labeling.herd.renaming import renaming_frames
 from labeling.herd.vocabulary import FINDINGS, NEEDS_FINDING, EventKind
 from labeling.history.services import record
 from labeling.staging.restage import restage_pigs
@@ -126,7 +126,6 @@ def store_events(member: Member, new: list[HerdEvent], table_import: TableImport
         event.entered_by, event.table_import = member.user, table_import
     HerdEvent.objects.bulk_create(new)
     removed = [event.pig_id for event in new if event.kind == EventKind.REMOVAL]
-    hold_frames_of(removed)
     with renaming_frames(member, Placement.objects.filter(pig__in=removed)):
         apply_removals(member.farm, removed)
     _finish(member, "events.entered", new)
@@ -147,7 +146,6 @@ def withdraw_events(member: Member, events: QuerySet[HerdEvent]) -> int:
         return 0
     standing.update(withdrawn_at=timezone.now())
     returning = [event.pig for event in withdrawn if event.kind == EventKind.REMOVAL]
-    hold_frames_of([pig.pk for pig in returning])
     with renaming_frames(member, Placement.objects.filter(pig__in=returning)):
         for pig in returning:
             lift_removal(pig)

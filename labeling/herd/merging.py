@@ -19,13 +19,15 @@ from labeling.herd.events import check_removal, standing_events
 from labeling.herd.identifiers import refresh_name
 from labeling.herd.locks import current, lock_pig
 from labeling.herd.models import HerdEvent, Pig, PigMerge, Placement
+from labeling.herd.periods import in_words, local_day
 from labeling.herd.provisional import relations_to_pig
 from labeling.herd.removal import apply_removals, lift_removal
-from labeling.herd.renaming import frames_showing, hold_frames_of, in_batches, locked_frames, renaming_frames
+from labeling.herd.renaming import frames_showing, in_batches, locked_frames, renaming_frames
 from labeling.herd.snapshots import Snapshot, restored, snapshot
 from labeling.herd.stays import interleaved
 from labeling.history.services import record
 from labeling.hormones.models import ResultsSeen
+from labeling.hormones.services import standing_results
 from labeling.staging.models import FrameStage
 from labeling.staging.restage import restage_pigs
 
@@ -91,16 +93,29 @@ def _check(member: Member, merged: Pig, kept: Pig) -> None:
         raise RefusedError(_("Choose another pig to merge her with."), "into")
     if merged.sex != kept.sex and not (merged.provisional or kept.provisional):
         raise RefusedError(_("These two are not of the same sex. Correct that first."), "into")
+    _check_results(merged, kept)
     together = list(standing_events(member.farm).filter(pig__in=[merged, kept]))
     for removal in (event for event in together if event.kind == HerdEvent.Kind.REMOVAL):
         check_removal(kept, removal, [event for event in together if event != removal], member.farm)
+
+
+def _check_results(merged: Pig, kept: Pig) -> None:
+    """They would pass for duplicate wells and be averaged, and correcting one would replace both."""
+    results = standing_results(kept.farm).values_list("drawn_at", "analyte", "assay")
+    if twice := sorted(set(results.filter(pig=merged)) & set(results.filter(pig=kept))):
+        drawn_at, analyte, _assay = twice[0]
+        message = _(
+            "Both have a result for the same draw (%(count)d in all; the first is %(analyte)s on %(day)s). "
+            "Withdraw one of each pair first, or undo the import that brought it."
+        )
+        day = in_words(local_day(drawn_at, kept.farm.zone), kept.farm.zone)
+        raise RefusedError(message % {"count": len(twice), "analyte": analyte, "day": day}, "into")
 
 
 @contextmanager
 def _rearranging(member: Member, merged: Pig, kept: Pig) -> Iterator[QuerySet[Placement]]:
     """Lifts their removals meanwhile, and afterwards works out again what follows from their records."""
     both = [merged.pk, kept.pk]
-    hold_frames_of(both)
     frame_ids = frames_showing(both)
     placements = Placement.objects.filter(pig__in=both).order_by("pk")
     with renaming_frames(member, placements):

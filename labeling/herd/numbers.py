@@ -41,6 +41,9 @@ def key_of(kind: str, value: str) -> Key:
 def keys_of(text: str) -> list[Key]:
     """Each kind of identifier that the text could be."""
     keys = [key_of(Kind.VISUAL, text)]
+    if re.fullmatch(r"[0-9]{15}", digits := _bare(tidy(text))):
+        # Also beyond ISO 11784's ranges: the first stored format took any 15 digits.
+        return [*keys, key_of(Kind.RFID, digits)]
     for kind, read in ((Kind.RFID, _read_electronic), (Kind.NOTCH, _read_notch)):
         with suppress(RefusedError):
             keys.append(key_of(kind, read(tidy(text))))
@@ -58,6 +61,8 @@ def read_number(kind: str, text: str, field: str = "value") -> str:
             return _read_notch(text)
         if not 0 < len(text) <= MAX_LENGTH:
             raise RefusedError(_("An ear tag's number has 1 to %d characters.") % MAX_LENGTH)
+        if not any(map(str.isalnum, text)):
+            raise RefusedError(_("“%s” has no letter or digit, so it is not an ear tag.") % text)
     except RefusedError as error:
         error.field = field
         raise
@@ -78,9 +83,13 @@ def refuse_mangled(text: str) -> None:
         raise MangledTagError(message % text, "pig")
 
 
+def _bare(text: str) -> str:
+    return re.sub(r"[ .:_\-]", "", text).upper().removeprefix("0X")
+
+
 def _read_electronic(text: str) -> str:
     """An ISO 11784 code as its 15 digits, or a UHF tag's 24 hexadecimal ones."""
-    bare = re.sub(r"[ .:_\-]", "", text).upper().removeprefix("0X")
+    bare = _bare(text)
     if re.fullmatch(r"[0-9A-F]{24}", bare):
         return bare
     if re.fullmatch(r"0?[0-9]{15}", bare):

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import date
 from zoneinfo import ZoneInfo
 
@@ -14,10 +15,10 @@ from labeling.herd.identifiers import put_on, refresh_name, take_off
 from labeling.herd.locks import lock_pig
 from labeling.herd.models import Identifier, Pen, Pig, Placement
 from labeling.herd.moves import place
-from labeling.herd.numbers import keys_of, read_number, refuse_mangled, tidy
+from labeling.herd.numbers import keys_of, read_number, tidy
 from labeling.herd.periods import Boundary, When, this_minute
-from labeling.herd.renaming import hold_frames_of, renaming_frames
-from labeling.herd.wearers import AmbiguousTagError, UnknownTagError
+from labeling.herd.renaming import renaming_frames
+from labeling.herd.wearers import Wearers
 from labeling.history.services import apply_changes, record
 from labeling.times import check_year
 
@@ -39,18 +40,9 @@ def in_pen(pigs: QuerySet[Pig], pen_id: int) -> QuerySet[Pig]:
     return pigs.filter(pk__in=Placement.objects.filter(pen=pen_id, until=None).values("pig"))
 
 
-def pig_wearing(farm: Farm, tag: str) -> Pig:
-    """By a number that she wears now."""
-    keys = (Q(kind=kind, value__iexact=value) for kind, value in keys_of(tag))
-    matching = Q(*keys, Q(value=tidy(tag)), _connector=Q.OR)
-    worn = Identifier.objects.filter(matching, farm=farm, until=None).select_related("pig")
-    pigs = {one.pig for one in worn}
-    if len(pigs) > 1:
-        raise AmbiguousTagError(_("More than one pig wears %s. Use another of her tags.") % tag, "pig")
-    if not pigs:
-        refuse_mangled(tidy(tag))
-        raise UnknownTagError(_("No pig wears the tag %s. Add her under Pigs first.") % tag, "pig")
-    return pigs.pop()
+def pig_wearing(farm: Farm, tag: str, times: Iterable[When | None] = ()) -> Pig:
+    """By a number that a person typed for pictures taken at these times."""
+    return Pig.objects.get(pk=Wearers(farm).meant(tag, list(filter(None, times))))
 
 
 @transaction.atomic
@@ -79,7 +71,6 @@ def save_pig(
     start = Boundary.at(since or (timezone.now() if pig else None), member.farm.zone, "since")
     if pig:
         pig = lock_pig(member, pig)
-        hold_frames_of([pig.pk])
         worn = {Identifier.Kind.VISUAL: pig.name, Identifier.Kind.RFID: pig.rfid}
     else:
         member.farm.lock()

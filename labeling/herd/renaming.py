@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from labeling import events
 from labeling.accounts.models import Member
-from labeling.annotations.index import index_frames
+from labeling.annotations.index import index_renamed
 from labeling.annotations.models import LabelledObject, PredictedObject
 from labeling.footage.models import Frame
 from labeling.herd.models import CameraView, Placement, Stay
@@ -55,19 +55,9 @@ def frames_within(camera_id: int, span: Span) -> QuerySet[Any, int]:
 
 
 def rename_frames(frame_ids: list[int]) -> None:
-    """An accepted label goes back to review if it was accepted beside another sow's hormones."""
-    if not (frames := locked_frames(frame_ids)):
-        return
-    named = LabelledObject.objects.filter(
-        frame__in=[frame for frame in frames if frame.state == Frame.State.ACCEPTED], pig__isnull=False
-    ).values_list("frame", "shape_id", "pig")
-    before = set(named.all())
-    index_frames(frames)
-    doubtful = {frame_id for frame_id, _shape, _pig in before - set(named.all())}
-    Frame.objects.filter(pk__in=doubtful, state=Frame.State.ACCEPTED).update(
-        state=Frame.State.LABELLED, review=None
-    )
-    events.publish(frames[0].farm_id, "frames")
+    if frames := locked_frames(frame_ids):
+        index_renamed(frames)
+        events.publish(frames[0].farm_id, "frames")
 
 
 def frames_showing(pig_ids: Collection[int]) -> set[int]:
@@ -75,12 +65,6 @@ def frames_showing(pig_ids: Collection[int]) -> set[int]:
     for model in (LabelledObject, PredictedObject):
         frame_ids.update(model.objects.filter(pig__in=pig_ids).values_list("frame", flat=True))
     return frame_ids
-
-
-def hold_frames_of(pig_ids: Collection[int]) -> None:
-    """Before changing their rows: saving a label locks its frame first, and then its sow."""
-    frames = Frame.objects.filter(pig__in=pig_ids).order_by("pk").select_for_update(no_key=True)
-    list(frames.values_list("pk"))
 
 
 def in_batches(keys: Iterable[int]) -> Iterator[list[int]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from datetime import MAXYEAR
 from functools import cached_property
 from typing import NamedTuple
@@ -60,6 +61,20 @@ class Wearers:
             raise AmbiguousTagError(message % details, "pig")
         raise self._unknown(text, span, details)
 
+    def meant(self, text: str, times: Collection[When]) -> int:
+        """Who wore it at those times; failing that who wears it now, or the only pig that ever did."""
+        then = [Span.of(when, self._zone) for when in times if EARLIEST_YEAR <= when.year < MAXYEAR]
+        history = self._history(text)
+        pigs = (
+            {worn.pig_id for worn in history if any(map(worn.span.overlaps, then))}
+            or {worn.pig_id for worn in history if worn.end.moment is None}
+            or {worn.pig_id for worn in history}
+        )
+        if len(pigs) > 1:
+            message = _("More than one pig has worn %s. Use another of her tags, or one pig's pictures.")
+            raise AmbiguousTagError(message % tidy(text), "pig")
+        return pigs.pop() if pigs else self.pig_id(text)
+
     def free_period(self, text: str, when: When) -> tuple[Boundary, Boundary]:
         """The whole time around `when` in which nobody wore a number that is unknown then."""
         asked = Span.of(when, self._zone)
@@ -83,7 +98,7 @@ class Wearers:
         return padded
 
     def _unknown(self, text: str, span: Span, details: dict[str, object]) -> RefusedError:
-        if not details["tag"]:
+        if not any(map(str.isalnum, text)):
             return RefusedError(_("The pig's tag is missing."), "pig")
         refuse_mangled(tidy(text))
         for value, worn in self._zero_padded.get(tidy(text), []):

@@ -1,3 +1,4 @@
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django import forms
@@ -8,16 +9,20 @@ from labeling.accounts.models import Farm
 from labeling.errors import RefusedError
 from labeling.herd.identifiers import STATED_REASONS
 from labeling.herd.models import Camera, Identifier, Pen, Pig
+from labeling.herd.periods import When
 from labeling.herd.pigs import pig_wearing
 from webapp.forms import Form, ModelForm, PlainLabels, typed_input
 from webapp.herd.fields import WhenField
 
 
 class PigField(forms.CharField):
-    """A pig, typed as her tag. A herd is too large for a list, so `herd/pig_options.html` suggests tags."""
+    """A pig, typed as her tag. A herd is too large for a list, so `herd/pig_options.html` suggests tags.
 
-    def __init__(self, farm: Farm, **options: Any) -> None:
-        self.farm = farm
+    `times` gives those of her pictures, since the number may have been another pig's then.
+    """
+
+    def __init__(self, farm: Farm, times: Callable[[], Iterable[When | None]] = list, **options: Any) -> None:
+        self.farm, self.times = farm, times
         suggestions = {
             "list": "pig-options",
             "autocomplete": "off",
@@ -30,7 +35,7 @@ class PigField(forms.CharField):
     def clean(self, value: Any) -> Pig | None:
         tag = super().clean(value)
         try:
-            return pig_wearing(self.farm, tag) if tag else None
+            return pig_wearing(self.farm, tag, self.times()) if tag else None
         except RefusedError as error:
             raise forms.ValidationError(str(error)) from None
 

@@ -14,7 +14,7 @@ from labeling.herd.importers.pig_table import PIG_COLUMNS, PigRow, read_pigs
 from labeling.herd.importers.roster import Record, records_of
 from labeling.herd.models import HerdEvent, Identifier, Pen, Pig, Placement
 from labeling.herd.removal import same_number
-from labeling.herd.renaming import frames_showing, hold_frames_of, in_batches, rename_frames, renaming_frames
+from labeling.herd.renaming import frames_showing, in_batches, rename_frames, renaming_frames
 from labeling.herd.snapshots import Snapshot, restored, snapshot
 from labeling.history.services import record as note_history
 from labeling.staging.restage import restage_pigs
@@ -53,7 +53,6 @@ class PigImporter(Importer[PigRow]):
         pens = self._store_pens(planner, changed)
         Pig.objects.bulk_create(record.pig for record, before in changed.items() if not before)
         pig_ids = [record.pig.pk for record in changed]
-        hold_frames_of(pig_ids)
         with renaming_frames(self.member, Placement.objects.filter(pig__in=pig_ids)):
             self._store(changed)
         if changed:

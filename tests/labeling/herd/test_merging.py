@@ -13,7 +13,7 @@ from labeling.herd.pigs import find_pigs, pig_wearing, save_pig
 from labeling.herd.places import set_view
 from labeling.herd.provisional import add_provisional_pigs, relations_to_pig
 from labeling.hormones.models import LabResult
-from labeling.hormones.services import Reading, record_draw
+from labeling.hormones.services import Reading, record_draw, withdraw_result
 from labeling.staging.models import FrameStage
 from tests.farm import add_frame, add_model, add_prelabel, eye, label
 from tests.labeling.herd.barn import enter, everything, eyes_in, march, move, places_of, shoot, sows_of
@@ -148,3 +148,13 @@ def test_a_merged_sow_is_never_on_both_sides_of_a_split(vet, kept_side):
     undo_merge(vet, merge)
     third = freeze(vet)
     assert not set(third.train_groups) & set(third.test_groups)
+
+
+def test_two_results_for_one_draw_do_not_become_duplicate_wells(vet, twins):
+    merged, kept = twins
+    for pig, value in ((merged, "30"), (kept, "0.4")):
+        record_draw(vet, pig, drawn=march(12), readings=[Reading("P4", value, "ng/mL")])
+    with pytest.raises(RefusedError, match="P4 on 12 Mar 2026"):
+        merge_pigs(vet, merged, into=kept)
+    withdraw_result(vet, merged.results.get())
+    merge_pigs(vet, merged, into=kept)

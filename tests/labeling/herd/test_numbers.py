@@ -30,6 +30,7 @@ def test_every_spelling_of_an_electronic_tag_reads_the_same():
         ("notch", "14-27", "litter-piglet"),
         ("notch", "14-Jun", "a date"),
         ("visual", " \u200b", "1 to 40"),
+        ("visual", "```", "no letter or digit"),
     ],
 )
 def test_impossible_numbers_are_refused_with_the_cause(kind, text, cause):

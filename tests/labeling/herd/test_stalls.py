@@ -12,6 +12,7 @@ from labeling.herd.moves import delete_placement
 from labeling.herd.pigs import save_pig
 from labeling.herd.places import correct_view, delete_view, save_camera, save_pen, set_view
 from labeling.herd.stalls import Shown, sows_shown
+from labeling.history.models import HistoryEntry
 from labeling.review.services import review_label
 from labeling.staging.models import FrameStage
 from labeling.training.groups import groups_by_frame
@@ -143,6 +144,16 @@ def test_an_accepted_label_goes_back_to_review_when_it_turns_out_to_be_another_s
     assert states == ["accepted", "labelled"]
 
 
+def test_so_does_one_whose_regions_were_another_cameras(vet, reviewer, pen, camera, sows):
+    frame = shoot(camera, march(5))
+    set_view(vet, camera, pen=pen, regions=HALVES, frame=frame)
+    review_label(reviewer, frame, revision=label(vet, frame, eye()).uuid, verdict="accepted")
+    assert correct_frame(vet, frame, camera=save_camera(vet, name="Row 2")).state == "labelled"
+    frame.refresh_from_db()
+    assert (frame.state, frame.review, eyes_in(frame)) == ("labelled", None, [None])
+    assert HistoryEntry.objects.filter(action="label.reopened", subject_id=frame.pk).exists()
+
+
 def test_many_frames_are_named_by_a_job(vet, pen, camera, sows, monkeypatch):
     frames = [shoot(camera, march(day)) for day in (1, 2, 3)]
     monkeypatch.setattr(renaming, "BATCH_SIZE", 2)
@@ -152,7 +163,7 @@ def test_many_frames_are_named_by_a_job(vet, pen, camera, sows, monkeypatch):
     assert sows_of(*frames) == [sows[0]] * 3
 
 
-def test_naming_costs_two_queries_for_any_number_of_frames(vet, pen, camera, sows, django_assert_num_queries):
+def test_naming_costs_the_same_for_any_number_of_frames(vet, pen, camera, sows, django_assert_num_queries):
     set_view(vet, camera, pen=pen, stall="1")
     frames = [shoot(camera, march(day)) for day in range(1, 9)]
     for some in (frames[:1], frames):

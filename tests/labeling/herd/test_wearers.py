@@ -4,10 +4,11 @@ import pytest
 
 from labeling.herd.models import Identifier, Pig
 from labeling.herd.numbers import MangledTagError
-from labeling.herd.pigs import save_pig
+from labeling.herd.pigs import pig_wearing, save_pig
 from labeling.herd.provisional import add_provisional_pigs, remove_unused_pigs
 from labeling.herd.wearers import AmbiguousTagError, UnknownTagError, Wearers
 from tests.farm import add_frame
+from tests.labeling.herd.barn import enter, march
 
 NOON = datetime(2026, 3, 10, 12, tzinfo=UTC)
 
@@ -58,3 +59,23 @@ def test_a_provisional_pig_wears_her_number_only_while_it_was_free(vet, stranger
     add_frame(vet.farm, pig=eight)
     assert remove_unused_pigs(vet, Pig.objects.filter(provisional=True)) == 2
     assert set(Pig.objects.filter(farm=vet.farm)) == {old, eight}
+
+
+def test_a_typed_tag_names_who_wore_it_when_the_pictures_were_taken(vet):
+    culled = save_pig(vet, name="7")
+    enter(vet, culled, "removal", march(10))
+    assert pig_wearing(vet.farm, "7") == culled
+    gilt = save_pig(vet, name="7")
+    for times, sow in (([march(9), None], culled), ([march(11)], gilt), ([None], gilt)):
+        assert pig_wearing(vet.farm, "7", times) == sow
+    with pytest.raises(AmbiguousTagError):
+        pig_wearing(vet.farm, "7", [march(9), march(11)])
+    save_pig(vet, gilt, name="8")
+    assert pig_wearing(vet.farm, "8", [march(11)]) == gilt
+
+
+def test_an_electronic_tag_stored_before_its_range_was_checked_is_found(vet):
+    sow = save_pig(vet, name="7")
+    sow.identifiers.create(farm=vet.farm, kind="rfid", value="123456789012345")
+    assert Wearers(vet.farm).pig_id("123 456789012345") == sow.pk
+    assert save_pig(vet, sow, name="7", rfid="123456789012345", breed="Duroc").rfid == "123456789012345"
