@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from inference.errors import InputError
+from labeling.herd.numbers import tidy
 from labeling.herd.periods import When
 from labeling.herd.vocabulary import FINDINGS, NEEDS_FINDING, EventKind, Finding
 from labeling.herd.words import ask_meaning, glossary
@@ -169,18 +170,24 @@ def _kind(reader: Reader, row: Row) -> tuple[str, str]:
 
 
 def _finding(reader: Reader, row: Row, kind: str, text: str, implied: str) -> str:
+    if not text:
+        raise CellError(_("“%s” needs its result or drug.") % EventKind(kind).label, "finding")
+    # A result with a question mark is nobody's finding yet.
+    if "?" not in tidy(text) and (finding := _known_finding(kind, text, implied)):
+        return finding
+    options = {finding.value: finding.label for finding in FINDINGS[kind]}
+    return ask_meaning(reader, row, "finding", text, options, about=implied or kind)
+
+
+def _known_finding(kind: str, text: str, implied: str) -> str | None:
+    """`implied` is what the event's own name says, as "Pregnant" does. Its result can still be "no"."""
     allowed, word = FINDINGS[kind], squeezed(text)
     if (finding := FINDING_WORDS.get(word)) in allowed:
         return finding
-    if implied:
-        return implied
-    if not text:
-        raise CellError(_("“%s” needs its result or drug.") % EventKind(kind).label, "finding")
     if kind == EventKind.TREATMENT:
         drugs = {drug for name, drug in FINDING_WORDS.items() if drug in allowed[:2] and name in word}
-        if len(drugs) == 1:
-            return drugs.pop()
-    elif (is_positive := text == "+" or YES_OR_NO.get(word)) is not None and not text.startswith("-"):
-        return allowed[0] if is_positive else allowed[1]
-    options = {finding.value: finding.label for finding in allowed}
-    return ask_meaning(reader, row, "finding", text, options, about=kind)
+        return implied or (drugs.pop() if len(drugs) == 1 else None)
+    is_positive = text == "+" or YES_OR_NO.get(word)
+    if is_positive is None or text.startswith("-") or implied not in {"", allowed[0]}:
+        return None
+    return allowed[0] if is_positive else allowed[1]

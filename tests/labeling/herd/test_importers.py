@@ -208,3 +208,25 @@ def test_events_of_two_pigs_with_one_number_are_not_given_to_one(vet):
     import_table(vet, "pigs", PIGS)
     assert counts(import_table(vet, "events", text)) == {"add": 2, "same": 1}
     assert HerdEvent.objects.filter(kind="weaning").values("pig").distinct().count() == 2
+
+
+@pytest.mark.parametrize(
+    ("event", "result", "finding"),
+    [
+        ("Pregnant", "no", "not-pregnant"),
+        ("Standing heat", "negative", "not-standing"),
+        ("Standing heat", "yes", "standing"),
+        ("Regumate", "20 mg", "altrenogest"),
+        ("Pregnant", "doubtful", None),
+        ("Open", "yes", None),
+        ("Scan", "pregnant?", None),
+    ],
+)
+def test_a_result_that_denies_or_doubts_is_not_taken_for_yes(vet, event, result, finding):
+    save_pig(vet, name="7")
+    text = f"Sow,Event,Date,Result\n7,{event},2026-03-10,{result}\n"
+    if finding:
+        import_table(vet, "events", text)
+        assert HerdEvent.objects.get().finding == finding
+    else:
+        assert result in preview_table(vet, "events", text).questions[0]["text"]
