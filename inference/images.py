@@ -1,25 +1,27 @@
 """Decoding images the one way that labels, training and exports all agree on: upright, 8-bit sRGB."""
 
 import io
-import re
 import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
-import pi_heif
 from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
+from inference import heic
 from inference.colours import eight_bits, has_own_colours, to_srgb
 from inference.errors import InputError
+from inference.metadata import without_metadata
+from inference.video.clocks import if_set
 
 MAX_PIXELS = 64_000_000
 MAX_SIDE = 16_384  # the largest canvas that every browser draws
-FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "HEIF")
+PILLOW_FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP")
 SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".heic", ".heif"})
 PHOTOGRAPHS = {"JPEG", "MPO", "HEIF"}
 # By EXIF orientation. Pillow's `exif_transpose` also rewrites the other tags, and fails on any odd one.
@@ -36,25 +38,20 @@ SIDEWAYS = {TURNS[orientation] for orientation in range(5, 9)}
 # How the files that Pillow cannot identify would begin, were they whole.
 SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
 HEADER_BYTES = 30
+PNG_DEPTH_BYTE = 24
 # For each kind: the byte at which its width starts, the bits of a side, and the bits from width to height.
 WEBP_SIZES = {b"WEBPVP8 ": (26, 14, 16), b"WEBPVP8L": (21, 14, 14), b"WEBPVP8X": (24, 24, 24)}
-# An `infe` box, up to where its numbers end and its text begins.
-HEIF_ITEM = re.compile(rb"infe(?:[\x00-\x02].{7}|\x03.{9})", re.DOTALL)
-MAX_ITEM_BYTES = 4096
 DECODING_ERRORS = (OSError, EOFError, RuntimeError, SyntaxError, TypeError, ValueError, struct.error)
-
-# Its decoder turns a picture upright itself, and then resets the EXIF orientation.
-pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 @dataclass(frozen=True)
 class PlainImage:
-    """A JPEG or PNG file in which browsers, Pillow and OpenCV all see the same pixels."""
+    """A JPEG or PNG file in which browsers, Pillow and OpenCV all see the same pixels, and no metadata."""
 
     content: bytes
     extension: str
     pixels: Image.Image
-    exif: Image.Exif  # of the file as it came
+    clock_reading: datetime | None  # from the file as it came; without a zone, unless that gave one
 
 
 def read_image(source: Path | IO[bytes], name: str) -> Image.Image:
@@ -62,24 +59,28 @@ def read_image(source: Path | IO[bytes], name: str) -> Image.Image:
 
 
 def plain_image(content: bytes, name: str) -> PlainImage:
-    """The file itself where it is plain already, so that nothing is compressed twice without need."""
+    """The file's own pixel data where that is plain already, so that nothing is compressed twice."""
     original = open_image(io.BytesIO(content), name)
-    pixels, is_photograph = upright_rgb(original), original.format in PHOTOGRAPHS
-    if not _is_plain(original, content):
-        copy = io.BytesIO()
-        if is_photograph:
-            pixels.save(copy, "JPEG", quality=95, subsampling=0)
-        else:
-            pixels.save(copy, "PNG", compress_level=3)
-        content = copy.getvalue()
-    return PlainImage(content, "jpg" if is_photograph else "png", pixels, original.getexif())
+    pixels, extension = upright_rgb(original), "jpg" if original.format in PHOTOGRAPHS else "png"
+    content = without_metadata(content) if _is_plain(original, content) else encoded(pixels, extension)
+    return PlainImage(content, extension, pixels, _clock_reading(original))
+
+
+def encoded(pixels: Image.Image, extension: str) -> bytes:
+    file = io.BytesIO()
+    if extension == "jpg":
+        pixels.save(file, "JPEG", quality=95, subsampling=0)
+    else:
+        pixels.save(file, "PNG", compress_level=3)
+    return file.getvalue()
 
 
 def open_image(source: Path | IO[bytes], name: str) -> Image.Image:
     """Decode all of an image as it was saved, so that damage shows now and not in training."""
     with _opened(source, name) as image:
         # In a BMP, 16 counts the bits of a whole pixel.
-        is_deep = image.format != "BMP" and any(";16" in _raw_mode(tile) for tile in image.tile)
+        tiles = image.tile if isinstance(image, ImageFile.ImageFile) and image.format != "BMP" else []
+        is_deep = any(";16" in _raw_mode(tile) for tile in tiles)
         image.load()
         _turn_of(image)
         with suppress(*DECODING_ERRORS):  # a TIFF's is read from the file, which is about to be closed
@@ -90,7 +91,7 @@ def open_image(source: Path | IO[bytes], name: str) -> Image.Image:
 
 
 def upright_size(source: Path | IO[bytes], name: str) -> tuple[int, int]:
-    """From the header alone. (A PNG is decoded all the same, since its EXIF data may come last.)"""
+    """From the header alone. (A HEIC is decoded all the same, and a PNG, whose EXIF data may come last.)"""
     with _opened(source, name) as image:
         # Pillow reports a TIFF's size as it will be once turned.
         is_sideways = image.format != "TIFF" and _turn_of(image) in SIDEWAYS
@@ -112,15 +113,13 @@ def upright_rgb(image: Image.Image) -> Image.Image:
 
 
 @contextmanager
-def _opened(source: Path | IO[bytes], name: str) -> Iterator[ImageFile.ImageFile]:
+def _opened(source: Path | IO[bytes], name: str) -> Iterator[Image.Image]:
     """Checked against the limits. Whatever goes wrong in the block is explained too."""
     try:
         start = _bytes_of(source, HEADER_BYTES)
         check_size(*_webp_size(start), name)
-        if start[4:8] == b"ftyp":
-            _check_heif_items(_bytes_of(source))
         # The warnings are about odd metadata, and about sizes that are checked here.
-        with warnings.catch_warnings(action="ignore"), Image.open(source, formats=FORMATS) as image:
+        with warnings.catch_warnings(action="ignore"), _open(source, start) as image:
             check_size(*image.size, name)
             yield image
     except Image.DecompressionBombError:
@@ -135,8 +134,25 @@ def _opened(source: Path | IO[bytes], name: str) -> Iterator[ImageFile.ImageFile
         raise InputError(f"{name} is damaged or cut off ({' '.join(str(error).split())}).") from None
 
 
+def _open(source: Path | IO[bytes], start: bytes) -> Image.Image:
+    if heic.is_heic(start):
+        return heic.decode(_bytes_of(source), MAX_PIXELS)
+    return Image.open(source, formats=PILLOW_FORMATS)
+
+
 def _turn_of(image: Image.Image) -> Image.Transpose | None:
     return TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+
+
+def _clock_reading(image: Image.Image) -> datetime | None:
+    try:
+        tags = image.getexif().get_ifd(ExifTags.IFD.Exif)
+        clock = str(tags.get(ExifTags.Base.DateTimeOriginal, "")).strip("\0 ")
+        offset = str(tags.get(ExifTags.Base.OffsetTimeOriginal, "")).strip("\0 :")
+        form = "%Y:%m:%d %H:%M:%S%z" if offset else "%Y:%m:%d %H:%M:%S"
+        return if_set(datetime.strptime(clock + offset, form))  # noqa: DTZ007
+    except Exception:  # a picture is still good when its metadata is not
+        return None
 
 
 def _too_large(name: str) -> InputError:
@@ -161,35 +177,17 @@ def _webp_size(start: bytes) -> tuple[int, int]:
     return packed & largest, packed >> skip & largest
 
 
-def _check_heif_items(content: bytes) -> None:
-    """pi-heif brings down the whole process where the type of an item of metadata is not text."""
-    first = content.find(b"iinf")
-    end_of_list = first - 4 + (int.from_bytes(content[first - 4 : first]) or len(content))
-    for item in HEIF_ITEM.finditer(content, first, end_of_list):
-        size = int.from_bytes(content[item.start() - 4 : item.start()]) or MAX_ITEM_BYTES
-        try:
-            content[item.end() : item.start() - 4 + min(size, MAX_ITEM_BYTES)].decode()
-        except UnicodeDecodeError:
-            raise ValueError("the list of its contents is not text") from None
-
-
 def _why_unidentified(start: bytes, name: str) -> str:
-    if start.startswith(SIGNATURES) or start[4:11] == b"ftyphei":
+    if start.startswith(SIGNATURES):
         return f"{name} is damaged or cut off, or an unusual kind of its format."
     return f"{name} is not a JPEG, PNG, BMP, TIFF, WebP or HEIC image{'' if start else ': it is empty'}."
 
 
 def _is_plain(image: Image.Image, content: bytes) -> bool:
-    if image.format == "PNG":
-        # Browsers obey these chunks and decoders do not. Byte 24 is the bit depth.
-        header = content[: content.find(b"IDAT")]
-        if content[24] != 8 or any(chunk in header for chunk in (b"gAMA", b"cHRM", b"cICP", b"acTL")):
-            return False
     return (
-        image.format in {"JPEG", "PNG"}
+        (image.format in {"JPEG", "MPO"} or (image.format == "PNG" and content[PNG_DEPTH_BYTE] == 8))
         and image.mode in {"RGB", "L"}
         and _turn_of(image) is None
-        and "mp" not in image.info  # a phone's gain map, with which an HDR screen brightens the picture
         and not image.has_transparency_data
         and not has_own_colours(image)
     )
@@ -207,6 +205,6 @@ def _low_bytes(source: Path | IO[bytes]) -> np.ndarray:
         mode = mode[:-1] + ("L" if mode.endswith("B") else "B")
         return tile._replace(args=(mode, *tile.args[1:]) if isinstance(tile.args, tuple) else mode)
 
-    image = Image.open(source, formats=FORMATS)
+    image = Image.open(source, formats=PILLOW_FORMATS)
     image.tile = [swapped(tile) for tile in image.tile]
     return np.asarray(image)

@@ -13,5 +13,9 @@ def jpeg_of(image, **options):
 
 
 def new_jpeg(size=(64, 48), **options):
-    """No two are the same file."""
-    return jpeg_of(Image.new("RGB", size, "pink"), comment=str(next(_serial)), **options)
+    """No two are the same picture: the bottom row holds a serial number, in black dots."""
+    image, serial = Image.new("RGB", size, "pink"), next(_serial)
+    for bit in range(serial.bit_length()):
+        if serial >> bit & 1:
+            image.putpixel((bit % image.width, image.height - 1 - bit // image.width), (0, 0, 0))
+    return jpeg_of(image, **options)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from inference.errors import InputError
 from inference.formats.writing import WRITERS
 from inference.formats.writing.targets import Zip
+from inference.metadata import without_metadata
 from labeling.exchange.models import Export
 from labeling.exchange.records import Records
 from labeling.exchange.selection import picks_of
@@ -47,9 +48,7 @@ def _write(run: Run, export: Export, target: Zip) -> None:
     with WRITERS[export.format](target, header) as writer:
         for frame, image in records.of(picks):
             run.count(phase, writer.images, len(picks))
-            path = writer.add(image, frame.extension)
-            if export.with_images:
-                target.put(path, _picture(frame), compress=False)
+            writer.add(image, frame.extension, _picture(frame) if export.with_images else None)
     export.frames, export.shapes, export.notices = writer.images, writer.objects, writer.notices
     export.staged_pig_ids = sorted(records.staged_pig_ids)
 
@@ -57,7 +56,7 @@ def _write(run: Run, export: Export, target: Zip) -> None:
 def _picture(frame: Frame) -> bytes:
     try:
         with default_storage.open(shown_key(frame)) as file:
-            return file.read()
+            return without_metadata(file.read())  # an early frame was stored with its own
     except FileNotFoundError:
         message = _("The picture of %s is missing from the data folder. Restore it, or export labels alone.")
         raise InputError(message % frame.name) from None

@@ -3,17 +3,16 @@
 import hashlib
 import io
 from collections.abc import Sequence
-from datetime import datetime
 from functools import lru_cache
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from PIL import ExifTags, Image, ImageEnhance
+from PIL import Image, ImageEnhance
 
 from inference import masks
 from inference.images import PlainImage, plain_image, read_image
 from inference.masks import Box, Rle
-from inference.video.clocks import if_set, instant_of
+from inference.video.clocks import instant_of
 from labeling.accounts.models import Farm
 from labeling.footage.models import Frame
 from labeling.storage import farm_key
@@ -117,7 +116,7 @@ _recently_read = lru_cache(maxsize=4)(_read)
 
 
 def _describe(farm: Farm, plain: PlainImage, name: str) -> Frame:
-    reading = _exif_reading(plain.exif)
+    reading = plain.clock_reading
     taken_at = reading and instant_of(reading, farm.zone)
     return Frame(
         farm=farm,
@@ -130,17 +129,6 @@ def _describe(farm: Farm, plain: PlainImage, name: str) -> Frame:
         taken_at=taken_at,
         time_origin=Frame.TimeOrigin.EXIF if taken_at else "",
     )
-
-
-def _exif_reading(exif: Image.Exif) -> datetime | None:
-    try:
-        tags = exif.get_ifd(ExifTags.IFD.Exif)
-        clock = str(tags.get(ExifTags.Base.DateTimeOriginal, "")).strip("\0 ")
-        offset = str(tags.get(ExifTags.Base.OffsetTimeOriginal, "")).strip("\0 :")
-        form = "%Y:%m:%d %H:%M:%S%z" if offset else "%Y:%m:%d %H:%M:%S"
-        return if_set(datetime.strptime(clock + offset, form))  # noqa: DTZ007
-    except Exception:  # a picture is still good when its metadata is not
-        return None
 
 
 def _encoded(image: Image.Image, form: str, **options: int) -> bytes:

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import zlib
 from contextlib import suppress
+from datetime import datetime
 from functools import cache
 
 import cv2
@@ -14,12 +15,14 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
 
-from inference import images
+from inference import heic, images
 from inference.errors import InputError
 from inference.formats.sources import Folder
-from inference.images import FORMATS, plain_image, read_image
+from inference.images import PILLOW_FORMATS, plain_image, read_image
 from tests.inference.real_data import real_data
 
+FORMATS = (*PILLOW_FORMATS, "HEIF")
+TAKEN = datetime.fromisoformat("2026-03-10T08:00")
 NOISE = Image.fromarray(np.random.default_rng(0).integers(0, 256, (20, 30, 3), dtype=np.uint8))
 
 
@@ -121,22 +124,22 @@ def test_a_phones_heic_is_turned_once_and_keeps_its_time(orientation):
     upright = scene if orientation == 1 else scene.transpose(images.TURNS[orientation])
     assert plain.extension == "jpg"
     assert np.abs(np.asarray(read(plain.content), int) - upright).mean() < 2
-    assert plain.exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] == "2026:03:10 08:00:00"
+    assert plain.clock_reading == TAKEN
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])
 def test_the_time_survives_a_conversion(kind):
-    exif = plain_image(saved(NOISE, kind, exif=exif_with(6).tobytes()), "a").exif
-    assert exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] == "2026:03:10 08:00:00"
+    assert plain_image(saved(NOISE, kind, exif=exif_with(6).tobytes()), "a").clock_reading == TAKEN
 
 
 PLAIN = {
-    "jpeg": saved(NOISE, "JPEG", exif=exif_with(1)),
+    "jpeg": saved(NOISE, "JPEG"),
     "grey": saved(NOISE.convert("L"), "JPEG"),
-    "srgb": saved(NOISE, "JPEG", icc_profile=SRGB),
+    "rgb": saved(NOISE, "JPEG", keep_rgb=True),
     "png": saved(NOISE, "PNG"),
 }
 ODD = {
+    "srgb": saved(NOISE, "JPEG", icc_profile=SRGB),
     "turned": saved(NOISE, "JPEG", exif=exif_with(6)),
     "turned png": saved(NOISE, "PNG", exif=exif_with(8)),
     "profile": saved(NOISE, "PNG", icc_profile=RED_IS_BLUE),
@@ -160,6 +163,30 @@ def test_every_decoder_sees_the_same_pixels_in_a_plain_image(name):
     by_opencv = cv2.imdecode(np.frombuffer(plain.content, np.uint8), cv2.IMREAD_COLOR_RGB)
     assert np.array_equal(by_opencv, read(plain.content))
     assert np.array_equal(by_opencv, Image.open(io.BytesIO(plain.content)).convert("RGB"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "how"),
+    [("JPEG", {}), ("JPEG", {"progressive": True}), ("JPEG", {"restart_marker_blocks": 1}), ("PNG", {})],
+)
+def test_metadata_is_dropped_and_the_pixel_data_is_kept_as_it_is(kind, how):
+    exif, text = exif_with(1), PngImagePlugin.PngInfo()
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (52, 5, 0)
+    text.add_text("place", "the farm")
+    thumbnail = saved(NOISE.resize((3, 2)), "JPEG")
+    notes = {"exif": exif, "xmp": b"<place/>", "comment": thumbnail, "pnginfo": text, "icc_profile": SRGB}
+    plain = plain_image(saved(NOISE, kind, **how, **notes) + b"a motion photo's video", "a")
+    assert plain.content == saved(NOISE, kind, **how)
+    assert plain.clock_reading == TAKEN
+
+
+def test_damaged_pixel_data_is_not_taken_for_metadata():
+    content = PLAIN["jpeg"][:-100] + b"\xff\xe1\x00\x10" + PLAIN["jpeg"][-96:]
+    assert plain_image(content, "a").content == content
+
+
+def test_a_phones_second_picture_is_dropped_without_compressing_the_first_again():
+    assert plain_image(ODD["two pictures"], "a").content == PLAIN["jpeg"]
 
 
 def test_the_same_pixels_in_lossless_formats_become_the_same_file():
@@ -194,11 +221,17 @@ def test_other_files_are_refused(content):
 
 
 @pytest.mark.parametrize("text", [b"Exif", b"application/rdf"])
-def test_a_heic_whose_damage_would_crash_its_decoder_is_refused(text):
+def test_a_heic_that_crashes_its_decoder_is_refused(text):
     content = saved(NOISE, "HEIF", exif=exif_with(1).tobytes(), xmp=b"<x/>")
     assert read(content).size == NOISE.size
     with pytest.raises(InputError, match=r"pen\.img is damaged"):
         read(content.replace(text, text[:-1] + b"\xb7", 1))
+
+
+def test_a_heic_that_hangs_its_decoder_is_refused(monkeypatch):
+    monkeypatch.setattr(heic, "PATIENCE_SECONDS", 0)
+    with pytest.raises(InputError, match="decoder failed"):
+        read(ODD["HEIF"])
 
 
 def test_a_missing_file_is_named(tmp_path):
@@ -254,8 +287,9 @@ def with_metadata(kind):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @settings(derandomize=True, deadline=None, max_examples=500)
-@given(st.sampled_from(FORMATS), st.dictionaries(st.integers(0, 200), st.integers(0, 255), max_size=3))
+@given(st.sampled_from(PILLOW_FORMATS), st.dictionaries(st.integers(0, 200), st.integers(0, 255), max_size=3))
 @example("JPEG", {65: 0})
+@example("HEIF", {65: 0})
 def test_a_damaged_header_gives_a_picture_or_a_message(kind, damage):
     content = bytearray(with_metadata(kind))
     for place, value in damage.items():

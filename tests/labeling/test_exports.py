@@ -5,10 +5,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from PIL import Image
+from PIL import ExifTags, Image
 
 from inference.formats.writing import WRITERS
 from labeling.annotations.models import LabelledObject
@@ -26,6 +27,7 @@ from labeling.hormones.services import Reading, record_draw
 from labeling.review.services import review_label
 from tests.exports import add_dataset, exported
 from tests.farm import add_frame, add_model, add_prelabel, eye, label, pig_mask, upload_files, work
+from tests.pictures import jpeg_of
 
 SURGE_AT = datetime(2026, 3, 10, 8, tzinfo=UTC)
 
@@ -66,6 +68,24 @@ def test_an_export_comes_back_in_unchanged(vet, stranger, task, shape):
     class_map = {shape["label"]: shape["label"]}
     upload_files(stranger, task, exported(vet, task), class_map=class_map, empty_is_labelled=True)
     assert contents(stranger.farm) == contents(vet.farm)
+
+
+def test_a_photos_place_stays_on_the_farm_and_its_export_is_still_a_duplicate(vet):
+    exif, scene = Image.Exif(), Image.new("RGB", (64, 48), "pink")
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (52, 5, 0)
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = "2026:03:10 09:00:00"
+    photo = jpeg_of(scene, exif=exif)
+    upload_files(vet, "eyes", {"a.jpg": photo})
+    frame = Frame.objects.get()
+    label(vet, frame, eye())
+    files = exported(vet, "eyes")
+    assert (files["a.jpg"], frame.taken_at) == (jpeg_of(scene), SURGE_AT)
+    upload_files(vet, "eyes", {"b.jpg": files["a.jpg"], "c.jpg": photo})
+    assert Frame.objects.count() == 1
+
+    default_storage.save(frame.image_key, ContentFile(photo))  # as early frames were stored
+    assert default_storage.open(frame.image_key).read() == photo
+    assert exported(vet, "eyes")["a.jpg"] == jpeg_of(scene)
 
 
 def test_only_finished_labels_are_exported(vet, reviewer):

@@ -183,9 +183,9 @@ def test_odd_metadata_does_not_stop_a_good_picture(vet):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_no_damage_to_a_photos_header_stops_the_upload(vet):
-    chance, files = random.Random(0), {}
+    chance, files, whole = random.Random(0), {}, photo("2026:07:01 12:00:00", orientation=6)
     for number in range(150):
-        content = bytearray(photo("2026:07:01 12:00:00", orientation=6))
+        content = bytearray(whole)
         for _ in range(3):
             content[chance.randrange(24, 110)] = chance.randrange(256)
         files[f"{number}.jpg"] = bytes(content)

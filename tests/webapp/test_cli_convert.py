@@ -110,6 +110,31 @@ def test_a_turned_photo_is_written_upright_from_a_zip(source, tmp_path):
     assert Image.open(tmp_path / "out/a.jpg").size == (64, 48)
 
 
+def test_a_photos_time_moves_to_its_labels(source, tmp_path):
+    exif = Image.Exif()
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = "2026:03:10 08:00:00"
+    (source / "a.jpg").write_bytes(jpeg_of(Image.new("RGB", (64, 48)), exif=exif))
+    convert(source, "coco", tmp_path / "out")
+    assert not Image.open(tmp_path / "out/a.jpg").getexif()
+    assert COCO(tmp_path / "out/annotations.json").imgs[1]["taken_at"] == "2026-03-10T08:00:00"
+
+
+def test_voc_holds_only_jpeg_pictures(source, tmp_path):
+    Image.new("RGB", (64, 48)).save(source / "a.png")
+    done = convert(source, "voc", tmp_path / "out")
+    assert Image.open(tmp_path / "out/JPEGImages/a.jpg").format == "JPEG"
+    assert any("only JPEG" in remark for remark in done.remarks)
+
+
+def test_a_split_survives_a_stay_in_coco(source, tmp_path):
+    (source / "test").mkdir()
+    (source / "test/b.xml").write_text(VOC.format(name="b.jpg", right=30))
+    convert(source, "coco", tmp_path / "coco")
+    convert(tmp_path / "coco", "yolo", tmp_path / "yolo")
+    written = sorted(path.parts[-2:] for path in (tmp_path / "yolo/labels").glob("*/*"))
+    assert written == [("test", "b.txt"), ("train", "a.txt")]
+
+
 def test_coco_comes_through_coco_and_yolo_segments_unchanged(tmp_path):
     pixels = np.zeros((48, 64), bool)
     pixels[5:30, 5:30] = pixels[40:45, 50:60] = True

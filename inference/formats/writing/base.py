@@ -26,7 +26,7 @@ class Header:
 
 
 class Writer(ABC):
-    """Use it in a `with` block. It writes the labels, and says where each picture belongs."""
+    """Use it in a `with` block. It writes the labels, and the pictures that it is given."""
 
     main_file: str
     names_labels_after_pictures = False
@@ -48,8 +48,8 @@ class Writer(ABC):
         with self.files:
             self.finish()
 
-    def add(self, image: LabelledImage, extension: str | None = None) -> str:
-        """Returns the path for its picture. `extension` is that picture's, if its name may be wrong."""
+    def add(self, image: LabelledImage, extension: str | None = None, picture: bytes | None = None) -> str:
+        """Returns the path of its picture. `extension` is that picture's, if its name may be wrong."""
         subset, given = image.subset and safe(image.subset), PurePosixPath(image.file_name)
         flat = self.names_labels_after_pictures
         names = self._names.setdefault(self.namespace(subset), Names(by_stem=flat))
@@ -70,6 +70,8 @@ class Writer(ABC):
         self.images += 1
         path = self.write(image, subset, name, details)
         self.objects += len(image.objects)
+        if picture:
+            self.target.put(path, picture, compress=False)
         return path
 
     @property

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from inference.errors import InputError
 from inference.formats.labels import LabelledImage, LabelledSet
+from inference.formats.matching import subset_of
 from inference.formats.reading import read_labels, read_picture
 from inference.formats.recognition import FORMAT_NAMES
 from inference.formats.sources import Source, open_source
@@ -41,7 +42,7 @@ def convert(
     _check_free(out, [WRITERS[to].main_file])
     with open_source(path) as source:
         labelled = read_labels(source, lambda share: on_progress(share / 2))
-        images = _usable_images(path, labelled)
+        images = [_with_subset(image) for image in _usable_images(path, labelled)]
         if to == "coco":  # one file, in which each image names its side
             images = [_without_subset(image) for image in images]
         if len({image.id for image in images if isinstance(image.id, int)}) < len(images):
@@ -53,11 +54,11 @@ def convert(
             with WRITERS[to](target, _header(labelled, images)) as writer:
                 for image in images:
                     on_progress((1 + writer.images / len(images)) / 2)
-                    picture = _picture(source, image, result) if with_images and image.path else None
-                    place = writer.add(image, picture.extension if picture else None)
-                    if picture:
-                        target.put(place, picture.content)
+                    if picture := _picture(source, image, result) if with_images and image.path else None:
+                        writer.add(_with_time_of(picture, image), picture.extension, picture.content)
                         result.pictures += 1
+                    else:
+                        writer.add(image)
             written = list(target.path.iterdir())
             _check_free(out, [entry.name for entry in written])
             for entry in written:
@@ -87,6 +88,14 @@ def _usable_images(path: Path, labelled: LabelledSet) -> list[LabelledImage]:
     return images
 
 
+def _with_subset(image: LabelledImage) -> LabelledImage:
+    """Undoes `_without_subset`, so that a split survives a stay in COCO."""
+    if not (subset := subset_of(f"{image.attributes.get('split')}/")):
+        return image
+    others = {name: value for name, value in image.attributes.items() if name != "split"}
+    return replace(image, subset=image.subset or subset, attributes=others)
+
+
 def _without_subset(image: LabelledImage) -> LabelledImage:
     side = {"split": image.subset} if image.subset else {}
     return replace(image, subset="", attributes=image.attributes | side)
@@ -113,6 +122,11 @@ def _picture(source: Source, image: LabelledImage, result: Conversion) -> PlainI
     except InputError as error:
         result.remarks.append(f"{error} Its labels were written without it.")
         return None
+
+
+def _with_time_of(picture: PlainImage, image: LabelledImage) -> LabelledImage:
+    """The copy has no EXIF data, so the labels keep its time."""
+    return image if image.taken_at else replace(image, taken_at=picture.clock_reading)
 
 
 def _left_out(labelled: LabelledSet) -> list[str]:

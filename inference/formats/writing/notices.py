@@ -13,6 +13,7 @@ class Notice(Enum):
     NO_OUTLINE = "Objects that have only a box, written as rectangles: {count:,}."
     ROUNDED = "VOC holds whole pixels. Boxes that were rounded: {count:,}."
     NOT_JPEG = "Some VOC readers look only for .jpg files. Pictures of another kind: {count:,}."
+    MADE_JPEG = "VOC holds only JPEG. Pictures of another kind, saved again at quality 95: {count:,}."
     NO_SPLIT = (
         "There is no split, so data.yaml validates on the training pictures. Those scores mean nothing."
     )

@@ -1,5 +1,6 @@
 """Pascal VOC, with coordinates as LabelImg writes them: whole pixels, and no 1 added."""
 
+import io
 import re
 from collections import defaultdict
 from pathlib import PurePosixPath
@@ -11,6 +12,7 @@ from inference.formats.writing.base import Header, size_of
 from inference.formats.writing.notices import Notice
 from inference.formats.writing.table import CsvWriter, as_text
 from inference.formats.writing.targets import Target
+from inference.images import encoded, read_image
 
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -21,6 +23,12 @@ class VocWriter(CsvWriter):
     def __init__(self, target: Target, header: Header) -> None:
         super().__init__(target, header)
         self.stems: dict[str, list[str]] = defaultdict(list)
+
+    def add(self, image: LabelledImage, extension: str | None = None, picture: bytes | None = None) -> str:
+        if picture and extension != "jpg":  # MMDetection and torchvision look for no other kind
+            extension, picture = "jpg", encoded(read_image(io.BytesIO(picture), image.file_name), "jpg")
+            self.noticed[Notice.MADE_JPEG] += 1
+        return super().add(image, extension, picture)
 
     def namespace(self, subset: str) -> str:
         return ""
