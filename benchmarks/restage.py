@@ -13,10 +13,10 @@ SURGE_AT = datetime(2026, 3, 10, 8, tzinfo=UTC)
 def measure(count: int) -> None:
     """The worst case: every frame is in reach of the new result, and has an accepted label."""
     from django.db import transaction
-    from labeling.footage.first_labels import add_first_labels
 
     from labeling.accounts.models import Farm, Member, User
     from labeling.annotations.shapes import new_shape
+    from labeling.footage.first_labels import add_first_labels
     from labeling.footage.models import Frame
     from labeling.herd.pigs import save_pig
     from labeling.hormones.services import Reading, record_draw

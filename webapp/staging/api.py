@@ -60,7 +60,8 @@ class StagingViewSet(FarmViewSet):
     def confirm(self, request: Request, **_path: Any) -> Response:
         """Confirm an assay's cut-offs as its next version. If they changed, a job restages the farm."""
         sent = self.sent(serializers.CutOffVersionSerializer)
-        version = confirm_cut_offs(self.member, **sent | {"cut_offs": CutOffs(**sent["cut_offs"])})
+        lines = CutOffs(**sent["cut_offs"])
+        version = confirm_cut_offs(self.member, assay=sent["assay"], cut_offs=lines, note=sent["note"])
         return Response(serializers.CutOffVersionSerializer(version).data, status.HTTP_201_CREATED)
 
     @extend_schema(responses=serializers.AgreementSerializer)

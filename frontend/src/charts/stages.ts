@@ -68,7 +68,7 @@ export function drawStages(
   container: HTMLElement,
   axis: TimeAxis,
   { bands, events }: Hormones,
-  { classes, moment }: { classes: LabelClass[]; moment?: number | null },
+  { classes, moment }: { classes: Pick<LabelClass, "key" | "name">[]; moment?: number | null },
 ): void {
   const row = container.appendChild(clone("chart-row"));
   row.classList.add("stages");
