@@ -13,22 +13,30 @@ def ssim(first: np.ndarray, second: np.ndarray) -> float:
     """Of two 8-bit grey pictures, over every window that lies wholly inside them."""
     height, width = first.shape
     rows = max(STRIP_PIXELS // width, 8 * RADIUS)
+    # New arrays for each step would cost more than the arithmetic.
+    maps = np.empty((5, min(rows + 2 * RADIUS, height), width), np.float32)
     strips = (slice(top, top + rows + 2 * RADIUS) for top in range(0, height - 2 * RADIUS, rows))
-    total = sum(_strip_total(first[strip], second[strip]) for strip in strips)
+    total = sum(_strip_total(first[strip], second[strip], maps) for strip in strips)
     return total / ((height - 2 * RADIUS) * (width - 2 * RADIUS))
 
 
-def _strip_total(first: np.ndarray, second: np.ndarray) -> float:
-    # In terms of the sum and the difference, the formula needs four blurs instead of five.
-    both, apart = np.add(first, second, dtype=np.float32), np.subtract(first, second, dtype=np.float32)
-    mean_both, mean_apart = np.square(_blur(both)), np.square(_blur(apart))
-    spread_both, spread_apart = _blur(np.square(both)) - mean_both, _blur(np.square(apart)) - mean_apart
+def _strip_total(first: np.ndarray, second: np.ndarray, maps: np.ndarray) -> float:
+    """In terms of the pictures' sum and difference, the formula needs four blurs instead of five."""
+    values, mean_both, spread_both, mean_apart, spread_apart = maps[:, : len(first)]
+    _moments(cv2.add(first, second, values, dtype=cv2.CV_32F), mean_both, spread_both)
+    _moments(cv2.subtract(first, second, values, dtype=cv2.CV_32F), mean_apart, spread_apart)
     mean_both += 2 * C1
     spread_both += 2 * C2
-    alike = (mean_both - mean_apart) * (spread_both - spread_apart)
-    alike /= (mean_both + mean_apart) * (spread_both + spread_apart)
-    return float(cv2.sumElems(alike[:, RADIUS:-RADIUS])[0])
+    alike = np.subtract(mean_both, mean_apart, out=values)
+    mean_both += mean_apart
+    alike *= np.subtract(spread_both, spread_apart, out=mean_apart)
+    spread_both += spread_apart
+    alike /= np.multiply(mean_both, spread_both, out=mean_both)
+    return float(cv2.sumElems(alike[RADIUS:-RADIUS, RADIUS:-RADIUS])[0])
 
 
-def _blur(values: np.ndarray) -> np.ndarray:
-    return cv2.sepFilter2D(values, cv2.CV_32F, WINDOW, WINDOW)[RADIUS:-RADIUS]
+def _moments(values: np.ndarray, mean: np.ndarray, spread: np.ndarray) -> None:
+    """Writes each window's squared mean and its variance, and spoils `values`."""
+    np.square(cv2.sepFilter2D(values, cv2.CV_32F, WINDOW, WINDOW, mean), out=mean)
+    cv2.sepFilter2D(np.square(values, out=values), cv2.CV_32F, WINDOW, WINDOW, spread)
+    spread -= mean
