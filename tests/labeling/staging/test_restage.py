@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -236,7 +237,7 @@ def test_restaging_asks_as_much_of_the_database_for_many_frames(vet, sow, django
     for hours in range(20):
         label(vet, frame_at(sow, hours), eye("not-estrus"))
     type(lh).objects.filter(pk=lh.pk).update(value=1)
-    with django_assert_num_queries(9):
+    with transaction.atomic(), django_assert_num_queries(9):
         restage_pigs([sow.pk])
     assert not LabelledObject.objects.filter(disputed=True).exists()
 

@@ -18,8 +18,8 @@ export function mountSow(editor: Editor, evidence: Evidence, api: Api, pigs: Pig
   async function correct(changes: Partial<Pick<Frame, "pig" | "taken_at">>): Promise<void> {
     const { draft } = editor;
     if (!draft) return;
-    const { pig, pig_name, taken_at } = await api.correctFrame(draft.frame.id, changes);
-    draft.frame = { ...draft.frame, pig, pig_name, taken_at };
+    const { pig, pig_name, taken_at, time_origin_name } = await api.correctFrame(draft.frame.id, changes);
+    draft.frame = { ...draft.frame, pig, pig_name, taken_at, time_origin_name };
     timeForm.hidden = true;
     evidence.forget();
     editor.changed();
