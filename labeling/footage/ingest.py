@@ -94,6 +94,7 @@ class Batch:
     def write(self) -> None:
         upload = self._upload
         upload.farm.lock()
+        upload.refresh_from_db(fields=["pig"])  # she may have been merged meanwhile
         steps = self._plan()
         placed = [(step, step.frame) for step in steps if step.frame]
         here_before = [(step, frame) for step, frame in placed if frame.pk]

@@ -22,6 +22,7 @@ def restage_farm(run: Run) -> None:
     for start in range(0, len(pigs), PIGS_AT_ONCE):
         run.count(_("Working out stages"), start, len(pigs))
         with run.writing():
+            run.job.farm.lock()
             restage_pigs(pigs[start : start + PIGS_AT_ONCE])
 
 
@@ -30,5 +31,6 @@ def _reindex(run: Run) -> None:
     for start in range(0, len(ids), FRAMES_AT_ONCE):
         run.count(_("Going through the frames"), start, len(ids))
         with run.writing():
+            run.job.farm.lock()
             frames = Frame.objects.filter(pk__in=ids[start : start + FRAMES_AT_ONCE]).order_by("pk")
             index_frames(list(frames.select_for_update(no_key=True).prefetch_related("label")))

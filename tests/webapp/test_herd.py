@@ -3,9 +3,11 @@ from datetime import date
 
 import pytest
 
+from labeling.footage.models import Upload
 from labeling.herd.models import HerdEvent, Pig
 from labeling.herd.pigs import save_pig
 from labeling.herd.places import save_camera, save_pen
+from tests.farm import add_frame
 from tests.labeling.herd.barn import HALVES, enter, march, move, places_of, shoot, sows_of
 
 
@@ -124,6 +126,16 @@ def test_an_answer_for_a_sow_that_left_the_row_is_not_dropped_silently(admin, pa
     answers = {f"sow-{sow.pk}": "weaning:" for sow in sows}
     assert "has left this pen" in page("events/row/?kind=weaning", at_day="2026-03-10", **answers).text
     assert not HerdEvent.objects.exists()
+
+
+def test_old_pictures_go_to_the_sow_that_had_the_number_then(admin, page):
+    culled = save_pig(admin, name="7")
+    enter(admin, culled, "removal", march(10))
+    save_pig(admin, name="7")
+    page("uploads/", task="eyes", pig="7", taken_at="2026-03-09T08:00")
+    frame = add_frame(admin.farm, taken_at=march(9))
+    page("frames/bulk/", action="pig", pig="7", frames=frame.pk)
+    assert [Upload.objects.get().pig, *sows_of(frame)] == [culled, culled]
 
 
 def test_pasted_tags_and_stalls_move_pigs_in(admin, page, pen):

@@ -34,7 +34,7 @@ def test_no_page_or_list_asks_more_of_the_database_as_the_farm_grows(admin, stoc
 
 @pytest.mark.parametrize(
     ("path", "count"),
-    [("", 18), ("pigs/", 11), ("frames/", 9), ("models/", 11), ("label/eyes/", 4)],
+    [("", 19), ("pigs/", 11), ("frames/", 9), ("models/", 11), ("label/eyes/", 4)],
 )
 def test_query_counts_of_daily_pages(admin, stock, client_of, path, count):
     stock(admin)

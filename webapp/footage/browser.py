@@ -1,5 +1,7 @@
 """The page of thumbnails, and what can be done to those picked."""
 
+from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -31,9 +33,9 @@ class BulkForm(Form):
     action = forms.ChoiceField(label=_("Action"), choices=BulkAction.choices)
     taken_at = forms.DateTimeField(label=_("Time"), required=False, widget=typed_input("datetime-local"))
 
-    def __init__(self, farm: Farm, *args: Any) -> None:
+    def __init__(self, farm: Farm, *args: Any, times: Iterable[datetime | None] = ()) -> None:
         super().__init__(*args, auto_id="bulk_%s")
-        self.fields["pig"] = PigField(farm, label=_("Sow's tag"), required=False)
+        self.fields["pig"] = PigField(farm, lambda: times, label=_("Sow's tag"), required=False)
         self.fields["pig"].widget.attrs["placeholder"] = _("Sow's tag")
         cameras = Camera.objects.filter(farm=farm)
         self.fields["camera"] = forms.ModelChoiceField(cameras, label=_("New camera"), required=False)
@@ -64,10 +66,10 @@ def frames(request: HttpRequest, member: Member) -> HttpResponse:
 
 @farm_button(Action.LABEL)
 def bulk(request: HttpRequest, member: Member) -> None:
-    form = BulkForm(member.farm, request.POST)
+    picked = _picked(request, member)
+    form = BulkForm(member.farm, request.POST, times=picked.values_list("taken_at", flat=True))
     if not form.is_valid():
         raise RefusedError(str(next(iter(form.errors.values()))[0]))
-    picked = _picked(request, member)
     counts = {"picked": picked.count(), "applied": apply_to_frames(member, picked, **form.cleaned_data)}
     messages.success(request, _("Done for %(applied)d of the %(picked)d frames picked.") % counts)
 

@@ -44,7 +44,11 @@ class UploadForm(Form):
             Camera.objects.filter(farm=farm), label=_("Camera"), required=False, empty_label=_("Not known")
         )
         self.fields["pig"] = PigField(
-            farm, label=_("Sow's tag"), help_text=_("If all the eyes are one sow's."), required=False
+            farm,
+            lambda: [self.cleaned_data.get("taken_at")],
+            label=_("Sow's tag"),
+            help_text=_("If all the eyes are one sow's."),
+            required=False,
         )
 
 

@@ -22,6 +22,8 @@ from labeling.jobs.models import Job
 from labeling.review.services import frames_to_review
 from labeling.staging.models import CutOffVersion
 from labeling.training.models import ModelVersion
+from labeling.video.models import Clip
+from labeling.video.receiving import clips_needing_a_person
 from labeling.vocabulary import Task
 
 FRAMES_WORTH_TRAINING = 10
@@ -37,7 +39,7 @@ class Step:
 
 
 def next_steps(member: Member, counts: dict[Task, FrameCounts]) -> list[Step]:
-    steps = [*_blind_readings(member), *_unfinished_uploads(member)]
+    steps = [*_blind_readings(member), *_unfinished_uploads(member), *_unfinished_videos(member)]
     for stage in (_train, _label, _review):
         steps += [step for task in Task for step in stage(member, task, counts[task])]
     steps += _confirm_cut_offs(member)
@@ -66,6 +68,21 @@ def _unfinished_uploads(member: Member) -> Iterator[Step]:
     else:
         reason = _("Its frames are added once you say which of our classes each of its own is.")
         yield Step(_("Match an upload's classes"), reason, _("Match"), url, task)
+
+
+def _unfinished_videos(member: Member) -> Iterator[Step]:
+    clip = member.may[Action.UPLOAD] and clips_needing_a_person(member.farm).order_by("pk").first()
+    if not clip:
+        return
+    url, task = _url(member, "clip", clip.pk), Task(clip.task)
+    if clip.state == Clip.State.RECEIVING:
+        reason = _("Upload the same file again, and it goes on from there.")
+        yield Step(_("A video's upload broke off"), reason, _("Open"), url, task)
+    elif clip.is_stalled:
+        yield Step(_("A video stopped part-way"), _("Try it again, or discard it."), _("Open"), url, task)
+    else:
+        reason = _("Check its time and choose which of its frames to keep.")
+        yield Step(_("A video is waiting for you"), reason, _("Open"), url, task)
 
 
 def _train(member: Member, task: Task, counts: FrameCounts) -> Iterator[Step]:

@@ -28,7 +28,9 @@ class SubjectForm(Form):
         super().__init__(data, initial={"camera": clip.camera_id, "pig": clip.pig and clip.pig.name})
         self.fields["camera"] = camera_field(clip.farm, required=False, empty_label=_("Not known"))
         if clip.task == Task.EYES:
-            self.fields["pig"] = PigField(clip.farm, label=_("Sow's tag"), required=False)
+            self.fields["pig"] = PigField(
+                clip.farm, lambda: [clip.started_at], label=_("Sow's tag"), required=False
+            )
 
 
 class TimeForm(Form):
