@@ -39,6 +39,7 @@ from labeling.training.services import request_prelabels
 BATCH_WEIGHT, PICTURE_WEIGHT = 2000, 80
 
 
+@collecting_seldom()
 def ingest_upload(run: Run) -> None:
     upload = Upload.objects.select_related("camera").get(pk=run.job.params["upload"], farm=run.job.farm)
     if upload.state != Upload.State.INGESTING:
@@ -90,7 +91,6 @@ class Batch:
             except InputError as error:
                 entry.pixels, entry.damage = None, str(error)
 
-    @collecting_seldom()
     def write(self) -> None:
         upload = self._upload
         upload.farm.lock()

@@ -7,6 +7,9 @@ from labeling.jobs.models import Job
 from labeling.storage import farm_key
 from labeling.vocabulary import Task
 
+# A frame's keys that are indexed only where set, since PostgreSQL adds to every index as it updates a row.
+_OFTEN_EMPTY = ("clip", "camera", "pen", "head", "label", "review", "held_by", "flagged_by")
+
 
 class Upload(FarmOwned):
     """Files dropped in together, and what the uploader said about them."""
@@ -126,11 +129,15 @@ class Frame(FarmOwned):
     height = models.PositiveIntegerField()
 
     upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="frames")
-    clip = models.ForeignKey("labeling.Clip", models.RESTRICT, null=True, related_name="frames")
+    clip = models.ForeignKey(
+        "labeling.Clip", models.RESTRICT, null=True, db_index=False, related_name="frames"
+    )
     clip_seconds = models.FloatField(null=True)  # from the clip's start
     group = models.CharField(max_length=200, blank=True)  # as an imported file gave it
-    camera = models.ForeignKey(Camera, models.RESTRICT, null=True)
-    pen = models.ForeignKey(Pen, models.RESTRICT, null=True)  # where the camera was at the time
+    camera = models.ForeignKey(Camera, models.RESTRICT, null=True, db_index=False)
+    pen = models.ForeignKey(
+        Pen, models.RESTRICT, null=True, db_index=False
+    )  # where the camera was at the time
     pig = models.ForeignKey(Pig, models.RESTRICT, null=True, related_name="frames")  # whose eyes it shows
     pig_from_stall = models.BooleanField(default=False)  # by the herd's records, where nobody named her
     pig_ruled_out = models.BooleanField(default=False)  # a person said that it is not the stall's sow
@@ -142,14 +149,20 @@ class Frame(FarmOwned):
 
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     # The latest revision, and the finished one that training and exports use.
-    head = models.ForeignKey("labeling.Revision", models.SET_NULL, null=True, related_name="+")
-    label = models.ForeignKey("labeling.Revision", models.SET_NULL, null=True, related_name="+")
+    head = models.ForeignKey(
+        "labeling.Revision", models.SET_NULL, null=True, db_index=False, related_name="+"
+    )
+    label = models.ForeignKey(
+        "labeling.Revision", models.SET_NULL, null=True, db_index=False, related_name="+"
+    )
     prelabels = models.ForeignKey("labeling.Prediction", models.SET_NULL, null=True, related_name="+")
-    review = models.ForeignKey("labeling.Review", models.SET_NULL, null=True, related_name="+")
-    held_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    review = models.ForeignKey(
+        "labeling.Review", models.SET_NULL, null=True, db_index=False, related_name="+"
+    )
+    held_by = models.ForeignKey(User, models.SET_NULL, null=True, db_index=False, related_name="+")
     held_until = models.DateTimeField(null=True)
     wants_second_reading = models.BooleanField(default=False)
-    flagged_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    flagged_by = models.ForeignKey(User, models.PROTECT, null=True, db_index=False, related_name="+")
     flag = models.CharField(max_length=2000, blank=True)
 
     class Meta:
@@ -170,6 +183,12 @@ class Frame(FarmOwned):
             models.Index(
                 fields=["farm", "task"], condition=models.Q(wants_second_reading=True), name="frame_reread"
             ),
+            *(
+                models.Index(
+                    fields=[key], condition=models.Q((f"{key}__isnull", False)), name=f"frame_with_{key}"
+                )
+                for key in _OFTEN_EMPTY
+            ),
         ]
 
     @property
@@ -184,9 +203,9 @@ class Frame(FarmOwned):
 class Addition(models.Model):
     """What an upload gave a frame that was here before it, so that it can be taken back."""
 
-    upload = models.ForeignKey(Upload, models.CASCADE, related_name="additions")
-    frame = models.ForeignKey(Frame, models.CASCADE, related_name="+")
-    # Plain ids, since keys would slow every import with their indexes and checks.
+    # Unchecked keys and plain ids, since the checks would slow every import. The farm's lock guards them.
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="additions", db_constraint=False)
+    frame = models.ForeignKey(Frame, models.CASCADE, related_name="+", db_constraint=False)
     revision_id = models.BigIntegerField(null=True)
     prediction_id = models.BigIntegerField(null=True)
     details = models.JSONField(null=True)  # old and new values, by field
