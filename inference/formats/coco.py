@@ -31,6 +31,7 @@ class _Image(Struct):
     group: Id | None = None
     pig: Id | None = None
     taken_at: str | None = None
+    predicted: Any = None  # as `sowsight convert` marks a model's answer
 
 
 class _Drawn(Struct, kw_only=True):
@@ -130,6 +131,7 @@ def _image(listed: _Image, record: dict[str, Any], file: LabelFile) -> LabelledI
         height,
         group=as_name(listed.group, "a group"),
         pig=as_name(listed.pig, "a pig's tag"),
+        predicted=listed.predicted is True,
         id=listed.id
         if isinstance(listed.id, int) and abs(listed.id) < 2**63
         else as_name(listed.id, "an id"),

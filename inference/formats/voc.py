@@ -14,6 +14,7 @@ def read_voc(root: Element, path: str) -> LabelFile:
         as_number((root.findtext(f"size/{side}") or "").strip() or "0", side) for side in ("width", "height")
     )
     image = LabelledImage(as_name(root.findtext("filename"), "its image's name"), *whole_size(*sides))
+    image.predicted = _attributes(root).get("predicted") == "true"  # as `sowsight convert` marks it
     if root.get("verified") == "yes":
         image.attributes["verified"] = image.checked = True
     sketches = [

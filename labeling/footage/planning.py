@@ -43,6 +43,7 @@ class Planner:
 
     def plan(self, entries: list[Entry], frames: QuerySet[Frame]) -> list[Step]:
         hashes = {entry.pixels.sha256 for entry in entries if entry.pixels}
+        hashes.update(filter(None, map(_exported_from, entries)))
         same = frames.filter(farm=self._upload.farm, task=self._upload.task, sha256__in=hashes)
         here = {frame.sha256: frame for frame in same}
         return [self._step(entry, here) for entry in entries]
@@ -50,8 +51,12 @@ class Planner:
     def _step(self, entry: Entry, here: dict[str, Frame]) -> Step:
         if not (pixels := entry.pixels):
             return Step(entry, notes=[entry.damage])
-        earlier = self._earlier.setdefault(pixels.sha256, [])
-        frame = earlier[0].frame if earlier else here.get(pixels.sha256)
+        sha256, source = pixels.sha256, here.get(_exported_from(entry))
+        # An export blacks the clock out, so its picture is not quite the one that is here.
+        if source and source.clock_mask and (source.width, source.height) == (pixels.width, pixels.height):
+            sha256 = source.sha256
+        earlier = self._earlier.setdefault(sha256, [])
+        frame = earlier[0].frame if earlier else here.get(sha256)
         if not (frame or entry.place):
             return Step(entry, notes=[_("%s has been removed meanwhile.") % entry.path])
         step = Step(entry, is_new=frame is None)
@@ -115,6 +120,10 @@ class Planner:
 def tag_of(found: Annotation) -> str:
     tag = found.attributes.get("pig")
     return str(tag).strip() if type(tag) in {str, int} else ""
+
+
+def _exported_from(entry: Entry) -> str:
+    return str(entry.labels.attributes.get("sha256", "")) if entry.labels else ""
 
 
 def _after(frame: Frame, steps: list[Step]) -> Frame:

@@ -143,10 +143,10 @@ def test_an_export_makes_the_round_trip_to_another_farm(vet, stranger, task):
     assert take_back_upload(stranger, Upload.objects.get()).pigs == len(plan.new_pigs) > 0
 
 
-def exported(member, kind):
+def exported(member, kind, **details):
     """A zip of one frame with an eye of each origin."""
     shapes = [eye("mid-estrus", from_hormones=True), eye("mid-estrus", box=[40, 20, 10, 10])]
-    label(member, add_frame(member.farm), *shapes)
+    label(member, add_frame(member.farm, **details), *shapes)
     export = start_export(member, task="eyes", format=kind, with_images=True)
     work()
     export.refresh_from_db()
@@ -341,3 +341,8 @@ def test_extreme_ids_and_times_do_not_stop_an_import(vet):
     }
     upload, plan = imported(vet, sent(vet, pictures(*"012") | {"a.json": document}))
     assert (upload.added, upload.labelled, plan.with_time, len(plan.problems)) == (3, 1, 0, 3)
+
+
+def test_an_export_with_its_clock_blacked_out_is_recognised_on_its_own_farm(vet):
+    upload, _plan = imported(vet, sent(vet, exported(vet, "coco", clock_mask=[0, 0, 30, 8])))
+    assert (upload.added, upload.duplicates, Frame.objects.count()) == (0, 1, 1)

@@ -174,3 +174,10 @@ def test_real_exports_give_the_masks_that_pycocotools_gives(name):
             assert item.mask["counts"] == theirs.annToRLE(record)["counts"].decode()
         else:
             assert item.box == pytest.approx(record["bbox"], abs=0.011)
+
+
+def test_a_models_answer_stays_one_after_converting():
+    assert read({"a.json": document({"predicted": True})}).images[0].predicted
+    assert not read({"a.json": document()}).images[0].predicted
+    mark = "<attributes><attribute><name>predicted</name><value>true</value></attribute></attributes>"
+    assert read({"a.xml": f"<annotation>{mark}</annotation>"}, "a.jpg").images[0].predicted
