@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -39,7 +40,6 @@ from labeling.training.services import request_prelabels
 BATCH_WEIGHT, PICTURE_WEIGHT = 2000, 80
 
 
-@collecting_seldom()
 def ingest_upload(run: Run) -> None:
     upload = Upload.objects.select_related("camera").get(pk=run.job.params["upload"], farm=run.job.farm)
     if upload.state != Upload.State.INGESTING:
@@ -50,9 +50,11 @@ def ingest_upload(run: Run) -> None:
     member = Member.objects.filter(farm=upload.farm, user=author).first() or Member(
         farm=upload.farm, user=author
     )
-    phase = _("Adding frames") if any(entry.place for entry in entries) else _("Adding labels")
+    has_pictures = any(entry.place for entry in entries)
+    phase = _("Adding frames") if has_pictures else _("Adding labels")
     groups = groups_of_copies(upload, entries)
-    with Holdings(upload) as holdings:
+    # A decoded picture is too large to wait for the collector.
+    with Holdings(upload) as holdings, nullcontext() if has_pictures else collecting_seldom():
         for entries_now in _batches(entries[upload.entries_done :]):
             batch = Batch(member, upload, entries_now, groups)
             for done, entry in enumerate(entries_now, upload.entries_done):
@@ -91,6 +93,7 @@ class Batch:
             except InputError as error:
                 entry.pixels, entry.damage = None, str(error)
 
+    @collecting_seldom()
     def write(self) -> None:
         upload = self._upload
         upload.farm.lock()
