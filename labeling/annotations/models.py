@@ -72,7 +72,8 @@ class FoundObject(models.Model):
 
 class PredictedObject(FoundObject):
     prediction = models.ForeignKey(Prediction, models.CASCADE, related_name="found")
-    score = models.FloatField()
+    score = models.FloatField(null=True)  # an imported one may have none
+    origin = models.CharField(max_length=10, blank=True)  # of its class, if an imported file gave that
     probabilities = models.JSONField()
     mask = models.JSONField(null=True)
 

@@ -164,7 +164,7 @@ def _trace(shape: Shape, prelabel: PredictedObject | None, before: Shape | None)
         same_class = shape["label"] == prelabel.label
         untouched = same_class and _same_outline(shape, list(prelabel.box), prelabel.mask)
         shape["provenance"] = "approved" if untouched else "corrected"
-        shape["origin"] = "prelabel" if same_class else "own"
+        shape["origin"] = (prelabel.origin or "prelabel") if same_class else "own"
         shape["model"] = prelabel.prediction.model_id
         if prelabel.is_checked and prelabel.verdict.label == shape["label"]:
             shape["origin"] = prelabel.verdict.origin or shape["origin"]

@@ -39,24 +39,13 @@ def add_first_prelabels(found_in: list[tuple[Frame, list[Annotation]]], class_ma
     rows = []
     for frame, objects in found_in:
         frame.prelabels_id = shown[frame.pk]
-        for found in sorted(objects, key=_score, reverse=True):
-            label, mask = class_map[found.category], found.mask if shape_of(frame.task) == "mask" else None
-            owners = (shown[frame.pk], frame.pk, frame.pig_id)
-            rows.append((*owners, label, *found.box, _score(found), as_json({label: 1}), as_json(mask)))
-    fields = [
-        "prediction",
-        "frame",
-        "pig",
-        "label",
-        "x",
-        "y",
-        "width",
-        "height",
-        "score",
-        "probabilities",
-        "mask",
-    ]
-    insert_rows(PredictedObject(), fields, rows)
+        for found in sorted(objects, key=lambda found: _score(found) or 0, reverse=True):
+            mask = found.mask if shape_of(frame.task) == "mask" else None
+            owners = (frame.prelabels_id, frame.pk, frame.pig_id)
+            claim = (class_map[found.category], _origin(found), _score(found))
+            rows.append((*owners, *claim, *found.box, as_json(mask)))
+    fields = ["prediction", "frame", "pig", "label", "origin", "score", "x", "y", "width", "height", "mask"]
+    insert_rows(PredictedObject(probabilities={}), fields, rows)
 
 
 def _show_new_predictions(frames: list[Frame]) -> dict[int, int]:
@@ -100,5 +89,6 @@ def _is_point_in(frame: Frame, point: object) -> bool:
     return False
 
 
-def _score(found: Annotation) -> float:
-    return 1 if found.score is None else min(max(found.score, 0), 1)
+def _score(found: Annotation) -> float | None:
+    """A number on some other scale, such as 85, says nothing sure."""
+    return found.score if found.score is not None and 0 <= found.score <= 1 else None

@@ -668,6 +668,11 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
+            model_name="predictedobject",
+            name="origin",
+            field=models.CharField(blank=True, max_length=10),
+        ),
+        migrations.AddField(
             model_name="upload",
             name="add_pigs",
             field=models.BooleanField(default=False),
@@ -731,6 +736,75 @@ class Migration(migrations.Migration):
             model_name="upload",
             name="time_from_names",
             field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name="frame",
+            name="camera",
+            field=models.ForeignKey(
+                db_index=False, null=True, on_delete=django.db.models.deletion.RESTRICT, to="labeling.camera"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="frame",
+            name="flagged_by",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="frame",
+            name="head",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="labeling.revision",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="frame",
+            name="held_by",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="frame",
+            name="label",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="labeling.revision",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="frame",
+            name="pen",
+            field=models.ForeignKey(
+                db_index=False, null=True, on_delete=django.db.models.deletion.RESTRICT, to="labeling.pen"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="frame",
+            name="review",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="labeling.review",
+            ),
         ),
         migrations.AlterField(
             model_name="frame",
@@ -806,6 +880,11 @@ class Migration(migrations.Migration):
             model_name="placement",
             name="stall",
             field=models.CharField(blank=True, max_length=20, verbose_name="stall"),
+        ),
+        migrations.AlterField(
+            model_name="predictedobject",
+            name="score",
+            field=models.FloatField(null=True),
         ),
         migrations.AlterField(
             model_name="prediction",
@@ -884,14 +963,20 @@ class Migration(migrations.Migration):
             model_name="addition",
             name="frame",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="labeling.frame"
+                db_constraint=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="labeling.frame",
             ),
         ),
         migrations.AddField(
             model_name="addition",
             name="upload",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="additions", to="labeling.upload"
+                db_constraint=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="additions",
+                to="labeling.upload",
             ),
         ),
         migrations.AddField(
@@ -1064,10 +1149,61 @@ class Migration(migrations.Migration):
             model_name="frame",
             name="clip",
             field=models.ForeignKey(
+                db_index=False,
                 null=True,
                 on_delete=django.db.models.deletion.RESTRICT,
                 related_name="frames",
                 to="labeling.clip",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="frame",
+            index=models.Index(
+                condition=models.Q(("clip__isnull", False)), fields=["clip"], name="frame_with_clip"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="frame",
+            index=models.Index(
+                condition=models.Q(("camera__isnull", False)), fields=["camera"], name="frame_with_camera"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="frame",
+            index=models.Index(
+                condition=models.Q(("pen__isnull", False)), fields=["pen"], name="frame_with_pen"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="frame",
+            index=models.Index(
+                condition=models.Q(("head__isnull", False)), fields=["head"], name="frame_with_head"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="frame",
+            index=models.Index(
+                condition=models.Q(("label__isnull", False)), fields=["label"], name="frame_with_label"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="frame",
+            index=models.Index(
+                condition=models.Q(("review__isnull", False)), fields=["review"], name="frame_with_review"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="frame",
+            index=models.Index(
+                condition=models.Q(("held_by__isnull", False)), fields=["held_by"], name="frame_with_held_by"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="frame",
+            index=models.Index(
+                condition=models.Q(("flagged_by__isnull", False)),
+                fields=["flagged_by"],
+                name="frame_with_flagged_by",
             ),
         ),
         migrations.AddField(

@@ -160,6 +160,19 @@ def test_a_class_that_was_taken_from_the_hormones_says_so_after_a_round_trip(vet
     assert [found.origin for found in eyes] == ["hormones", "import"]
 
 
+def test_approving_an_imported_prelabel_does_not_hide_that_its_class_is_the_hormones(vet, stranger):
+    imported(stranger, sent(stranger, exported(vet, "coco")), as_prelabels=True)
+    frame = Frame.objects.get(farm=stranger.farm)
+    approved = [eye(one.label, box=list(one.box), prelabel=one.pk) for one in frame.prelabels.shown]
+    assert [shape["origin"] for shape in label(stranger, frame, *approved).shapes] == ["hormones", "prelabel"]
+
+
+def test_a_prelabel_is_only_as_sure_as_its_file_says(vet):
+    lines = [YOLO_EYE, f"{YOLO_EYE} 0.4", f"{YOLO_EYE} 85"]
+    imported(vet, sent(vet, pictures("a") | yolo() | {"a.txt": "\n".join(lines)}), as_prelabels=True)
+    assert [found.score for found in Frame.objects.get().prelabels.shown] == [0.4, None, None]
+
+
 def roboflow_copies(*stems):
     return pictures(*(f"{stem}_jpg.rf.{uuid.uuid4().hex}" for stem in stems))
 

@@ -63,7 +63,8 @@ export interface Revision {
 
 export interface Prelabel extends Pick<Shape, "label" | "box" | "mask"> {
   id: number | string;
-  score: number;
+  /** An imported one may have none. */
+  score: number | null;
   /** A person has confirmed or changed its class on the contact sheet. */
   checked: boolean;
 }

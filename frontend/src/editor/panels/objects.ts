@@ -41,7 +41,7 @@ export function mountObjects(editor: Editor, toolbox: Toolbox, pigs: Pigs): Comm
     show("glyph", classGlyph(shape.label), item);
     show("class", editor.className(shape.label) ?? word("no-class"), item);
     show("details", details.filter(Boolean).join(" · "), item);
-    show("score", proposal && !proposal.checked ? percent(proposal.score) : "", item);
+    show("score", proposal && proposal.score !== null && !proposal.checked ? percent(proposal.score) : "", item);
     part("pick", item).addEventListener("click", () => {
       toolbox.polygon.close();
       if (editor.tool === "merge") toolbox.merge.merge(shape);

@@ -58,7 +58,7 @@ export class Draft {
   isWeak(shape: Shape, threshold: number): boolean {
     const proposal = this.proposal(shape);
     if (!proposal || proposal.checked || shape.side !== "unknown" || shape.pig || shape.tag_point) return false;
-    return proposal.score < threshold && !this.locked.has(shape.id);
+    return proposal.score !== null && proposal.score < threshold && !this.locked.has(shape.id);
   }
 
   dropWeak(threshold: number): void {
@@ -78,6 +78,6 @@ export class Draft {
 /** The least certain comes first, in the list and under Tab. */
 function fromPrelabels({ prelabels }: Frame): Shapes {
   return (prelabels?.objects ?? [])
-    .toSorted((a, b) => Number(a.checked) - Number(b.checked) || a.score - b.score)
+    .toSorted((a, b) => Number(a.checked) - Number(b.checked) || (a.score ?? 0) - (b.score ?? 0))
     .map(({ id, label, box, mask }) => newShape({ label, box, mask, prelabel: id }));
 }
