@@ -179,6 +179,9 @@ class EditorPage:
         """Press a key that leaves the frame, and wait for the next. Returns the id of the one left."""
         left = self.frame_id
         self.page.keyboard.press(key)
+        if self.part("against-dialog").is_visible():  # most tests choose stages with no regard to hormones
+            self.page.get_by_label("Why do you differ?").fill("Testing")
+            self.page.keyboard.press("Enter")
         expect(self.stage).not_to_have_attribute("data-frame", str(left))
         self.ready()
         return left

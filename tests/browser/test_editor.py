@@ -71,7 +71,7 @@ def test_a_box_lands_on_the_same_pixels_after_zooming_and_panning(editor, sample
 def test_her_hormones_follow_the_frames_sow_and_time(editor, sample):
     frame = open_waiting(editor, sample, "eyes")
     curves = editor.part("curves")
-    expect(curves.get_by_role("application")).to_have_count(3)
+    expect(curves.get_by_role("application")).to_have_count(4)
 
     pig = sample.post("pigs/", name="<b>New sow</b>")
     editor.button("set-pig").click()
