@@ -7,10 +7,10 @@ from xml.etree.ElementTree import Element, ParseError
 
 import msgspec
 import yaml
-from charset_normalizer import from_bytes
 from defusedxml import DefusedXmlException, ElementTree
 
 from inference.errors import InputError
+from inference.text import decode
 
 MAX_FILE_BYTES = 512 * 2**20
 MAX_YAML_BYTES = 2**18
@@ -20,8 +20,7 @@ MAX_JSON_CONTAINERS = 5_000_000
 MAX_XML_TAGS = 3_000_000
 MAX_TEXT_BYTES = 16 * 2**20
 MAX_NAME_LENGTH = 1000
-# A list of classes is too short to tell among all encodings.
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+
 
 # PostgreSQL refuses NUL, UTF-8 has no half surrogates, and terminals obey escape codes.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
@@ -85,9 +84,9 @@ def parse_yaml(content: bytes, name: str) -> Any:
 def parse_text(content: bytes, name: str) -> str:
     if len(content) > MAX_TEXT_BYTES:
         raise too_large(name, MAX_TEXT_BYTES)
-    if (text := from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()) is None:
+    if (text := decode(content)) is None:
         raise InputError(f"{name} is not text.")
-    return str(text).removeprefix("\ufeff")
+    return text
 
 
 def as_record(value: Any, kind: type[RecordT]) -> RecordT:

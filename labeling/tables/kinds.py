@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from django.db import models
@@ -74,6 +75,17 @@ class Importer(ABC, Generic[Entry]):
     def batches(self, entries: list[Entry]) -> Iterator[list[Entry]]:
         for start in range(0, len(entries), self.batch_size):
             yield entries[start : start + self.batch_size]
+
+    def batches_by(self, entries: list[Entry], key: Callable[[Entry], Any]) -> Iterator[list[Entry]]:
+        """Entries with one key are never parted."""
+        batch: list[Entry] = []
+        for _key, alike in groupby(sorted(entries, key=key), key):
+            batch += alike
+            if len(batch) >= self.batch_size:
+                yield batch
+                batch = []
+        if batch:
+            yield batch
 
 
 def importer_for(content: str) -> type[Importer[Any]]:

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from itertools import islice
 
-import charset_normalizer
 from django.utils.translation import gettext as _
 from python_calamine import (
     CalamineError,
@@ -23,6 +22,7 @@ from python_calamine import (
 )
 
 from inference.errors import InputError
+from inference.text import decode
 
 MAX_BYTES = 100 * 2**20
 MAX_UNPACKED_BYTES = 600 * 2**20
@@ -30,8 +30,6 @@ MAX_ROWS = 1_000_000
 MAX_COLUMNS = 256
 MAX_CELLS = 12_000_000
 
-# Likeliest first. Everyday Chinese is GB2312; the wider GB18030 also takes in Windows-1252's “µg”.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb2312", "cp1252", "gb18030", "utf_16_le", "utf_16_be"]
 SEPARATORS = "\t;,|"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
@@ -88,11 +86,8 @@ def _check_shape(rows: int, columns: int, cells: int) -> None:
 
 
 def _read_text(data: bytes) -> Sheet:
-    # Only the top of the file is judged, since rows of numbers read well in any encoding.
-    matches = charset_normalizer.from_bytes(data, steps=1, cp_isolation=ENCODINGS, threshold=1)
-    decoded = min(matches, key=_preference, default=None)
-    text = str(decoded).lstrip("\ufeff")
-    if decoded is None or re.match(r"\s*(%PDF|<[!?a-zA-Z]|\{\s*\")|[^\n]*[\x01-\x08]", text[:1000]):
+    text = decode(data)
+    if text is None or re.match(r"\s*(%PDF|<[!?a-zA-Z]|\{\s*\")|[^\n]*[\x01-\x08]", text[:1000]):
         raise InputError(_("This is not a CSV, XLSX or XLS file. Save the table as one of those."))
     text = re.sub(r'\A"?sep=."?[^\r\n]*(\r\n|\r|\n)', "", text)
     separator = max(SEPARATORS, key=lambda separator: _whole_cells(text[:50_000], separator))
@@ -108,10 +103,6 @@ def _read_text(data: bytes) -> Sheet:
         message = _("Row %d has a quotation mark that is not closed, or a cell far too long.")
         raise InputError(message % (len(rows) + 1)) from None
     return Sheet("", rows, separator)
-
-
-def _preference(match: charset_normalizer.CharsetMatch) -> tuple[float, int]:
-    return round(match.chaos, 1), min(map(ENCODINGS.index, match.could_be_from_charset))
 
 
 class _Tidied(dict[str, str]):

@@ -251,3 +251,11 @@ def test_it_notes_what_it_leaves_out(run):
     data = xlsx(Lab=[NAMES, *TYPED], Old=[NAMES, *TYPED], hidden=["Old"])
     assert run(data)["notes"] == ["The hidden sheet “Old” is not read."]
     assert run(with_column("X_ng_ml", 1, 2, lines(*pick(0, 1, 2, 3))), "--column", "X_ng_ml=")["notes"] == []
+
+
+def test_a_specimen_that_is_not_blood_is_never_staged(tmp_path):
+    (path := tmp_path / "lab.csv").write_text(with_column("Specimen", "Saliva", "Serum"))
+    with pytest.raises(InputError, match="“Saliva” is not blood"):
+        CliRunner().invoke(
+            stage, [str(path), "--pig", "101", "--at", "2026-03-14T08:00"], catch_exceptions=False
+        )

@@ -1,7 +1,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import groupby
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -53,14 +52,7 @@ class EventImporter(Importer[EventRow]):
 
     def batches(self, entries: list[EventRow]) -> Iterator[list[EventRow]]:
         """A number's rows stay together, since a removal bears on them all."""
-        batch: list[EventRow] = []
-        for _key, rows in groupby(sorted(entries, key=_number), _number):
-            batch += rows
-            if len(batch) >= self.batch_size:
-                yield batch
-                batch = []
-        if batch:
-            yield batch
+        return self.batches_by(entries, _number)
 
     def preview(self, reader: Reader, entries: list[EventRow]) -> Iterator[Line]:
         wearers = Wearers(self.member.farm)

@@ -49,18 +49,7 @@ class ResultImporter(Importer[Well]):
 
     def batches(self, entries: list[Well]) -> Iterator[list[Well]]:
         """A sample's wells must be matched together, and a sow is best restaged once."""
-
-        def pig_and_year(well: Well) -> tuple[str, int]:
-            return well.tag.casefold(), well.drawn.year
-
-        batch: list[Well] = []
-        for _key, wells in groupby(sorted(entries, key=pig_and_year), pig_and_year):
-            batch += wells
-            if len(batch) >= self.batch_size:
-                yield batch
-                batch = []
-        if batch:
-            yield batch
+        return self.batches_by(entries, lambda well: (well.tag.casefold(), well.drawn.year))
 
     def preview(self, reader: Reader, entries: list[Well]) -> Iterator[Line]:
         unknown = dict.fromkeys(well.tag for well in entries if isinstance(self._pig(well), UnknownTagError))

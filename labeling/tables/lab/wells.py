@@ -25,6 +25,9 @@ from labeling.tables.times import Times
 
 MOST_NAMES_ASKED = 8
 _SPECIMENS = {"serum": "serum", "血清": "serum", "plasma": "plasma", "血浆": "plasma"}
+_NOT_BLOOD = re.compile(
+    r"saliv|oral|fa?ec|urin|milk|follic|speichel|kot\b|milch|唾液|粪|尿|乳|卵泡", re.IGNORECASE
+)
 _Value = tuple[str, str, str, str, int | None, str, str]  # a well's fields from `column` to `cut`
 
 
@@ -100,6 +103,10 @@ class WellReader:
         named = "" if all(column.hormone for column in columns) else self._hormone(row)
         if not (columns := [column for column in columns if column.hormone or named]):
             return []
+        if _NOT_BLOOD.search(material := reader.text(row, "specimen")):
+            raise CellError(
+                _("“%s” is not blood, and the cut-offs hold for blood only.") % material, "specimen"
+            )
         if not self.times.date_text(row):
             raise CellError(_("It has no draw time."), self.times.date_key)
         # Values come first, so that their questions are asked together with any about the dates.
@@ -109,7 +116,7 @@ class WellReader:
         assay = (
             self._one_assay if self._hormone_key == "assay" else reader.text(row, "assay") or self._one_assay
         )
-        method, specimen = reader.text(row, "method"), _specimen(reader.text(row, "specimen"))
+        method, specimen = reader.text(row, "method"), _specimen(material)
         return [Well(row, tag, drawn, assay, method, specimen, *value) for value in values]
 
     def _value(self, row: Row, column: ValueColumn, hormone: str) -> _Value | None:
