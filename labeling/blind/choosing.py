@@ -86,7 +86,10 @@ def _candidates(farm: Farm, choice: Choice) -> list[Candidate]:
         *("pk", "frame", "pig", "frame__taken_at", "frame__stages__stage"),
         *("y", "height", "frame__height", "frame__clock_mask"),
     )
-    return [Candidate(*row[:5], clears_captions(*row[5:])) for row in rows.iterator()]
+    return [
+        Candidate(pk, frame, pig, taken_at, stage, clears_captions(*place))
+        for pk, frame, pig, taken_at, stage, *place in rows.iterator()
+    ]
 
 
 def _grouped(eyes: list[Candidate], key: Callable[[Candidate], Hashable]) -> list[list[Candidate]]:
