@@ -15,7 +15,7 @@ run: .venv/.run webapp/static/dist/site.js
 
 test: install-dev
 	npm --prefix frontend test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 test-all: lint test
 	$(BIN)/pytest -m slow $(ARGS)

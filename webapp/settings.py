@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from webapp import environment
 
@@ -98,7 +98,11 @@ if REDIS_URL:
     CHANNEL_LAYERS = {
         "default": {
             "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2}]},
+            "CONFIG": {
+                "hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2}],
+                # Redis publishes across its numbered databases, which may belong to other sites.
+                "prefix": f"sowsight{urlsplit(REDIS_URL).path}",
+            },
         }
     }
 else:

@@ -57,7 +57,7 @@ def add_a_pig_a_pen_and_a_camera(page):
     expect(page.get_by_role("row", name="Door camera")).to_contain_text("Service house")
     follow(page, "Pigs")
     page.get_by_label("Ear tag number").fill("S-900")
-    page.get_by_label("Pen", exact=True).select_option(label="Service house")
+    page.locator("form[method=post]").get_by_label("Pen", exact=True).select_option(label="Service house")
     press(page, "Add the pig")
     expect(page.get_by_role("row", name="S-900")).to_contain_text("Service house")
 

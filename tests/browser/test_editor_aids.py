@@ -25,6 +25,7 @@ def test_weak_prelabels_are_hidden_counted_and_never_approved(editor, sample):
     weakest = sample.get(f"frames/{frame['id']}/")["prelabels"]["objects"][-1]
     sample.post("crops/", task="eyes", verdicts=[{"id": weakest["id"], "label": "mid-estrus"}])
     editor.open(label_url(sample, frame))
+    editor.press("Shift+E")  # or a reason for going against the hormones would be the last edit
     editor.press("4")  # the one at 400 is now the person's
 
     editor.part("threshold").fill("45")

@@ -116,5 +116,5 @@ def test_a_timeline_that_fails_to_load_says_so_and_can_be_tried_again(page, samp
     open_pig(page, sample, "S-103")
     page.unroute("**/timeline/")
     page.get_by_role("button", name="Try again").click()
-    expect(page.get_by_role("application")).to_have_count(4)
+    expect(page.get_by_role("application")).to_have_count(5)
     expect(page.get_by_text("could not be loaded")).to_be_hidden()

@@ -5,6 +5,7 @@ export const LOCALE = /^(en(-us)?)?$/i.test(document.documentElement.lang) ? "en
 const words = new Map<string | undefined, string>();
 for (const { content } of document.querySelectorAll<HTMLTemplateElement>("template[data-words]")) {
   for (const item of content.querySelectorAll<HTMLElement>("[data-word]")) {
+    if (words.has(item.dataset.word)) throw new Error(`The page has the word "${item.dataset.word}" twice`);
     words.set(item.dataset.word, item.textContent);
   }
 }

@@ -97,7 +97,7 @@ export function drawStages(
     const [from, to] = [toSeconds(since), toSeconds(until)];
     const name = classes.find(({ key }) => key === stage)?.name ?? "";
     const lines = () => [[from, to].map((time) => formatTime(time, axis.zone, "moment")).join(" – ")];
-    return { time: (from + to) / 2, value: 0, tip: () => ({ title: word(certainty, { stage: name }), lines: lines() }) };
+    return { time: (from + to) / 2, value: 0, tip: () => ({ title: word(`band-${certainty}`, { stage: name }), lines: lines() }) };
   });
   const eventMarks = events.map(({ name, at, time_known }): Mark => {
     const time = toSeconds(at);

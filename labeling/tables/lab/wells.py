@@ -121,8 +121,8 @@ class WellReader:
 
     def _value(self, row: Row, column: ValueColumn, hormone: str) -> _Value | None:
         text = row.under(column.name)
-        if (sign := row.under(column.beside["sign"])[:1]) and sign in "<>≤≥" and text[0].isdigit():
-            text = sign + text
+        if (sign := re.match("[<>]=?|[≤≥]", row.under(column.beside["sign"]))) and text[0].isdigit():
+            text = sign[0] + text
         try:
             unit = self._unit(row, column, hormone, text)
         except CellError as error:
