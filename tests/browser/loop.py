@@ -101,7 +101,7 @@ def enter_lab_results(page):
             "Time": clock,
         }.items():
             page.get_by_label(f"{column}, row {row}", exact=True).fill(text)
-    press(page, "Save the round")
+    page.get_by_role("button", name="Save the round").click()
     expect(page.locator("#round-notice")).to_contain_text("Saved: 6 new")
     follow(page, "Lab results")
     expect(page.locator("#results")).to_contain_text("= 40.86 pg/mL")
