@@ -105,7 +105,8 @@ def test_query_counts_of_labelling(api, admin, size):
         with CaptureQueriesContext(connection) as queries:
             assert api("post", path, body).status_code in {200, 201}
         counts.append(len(queries))
-    assert counts == [14, 16]
+    shared_lock = connection.features.has_select_for_update  # SQLite needs none
+    assert counts == [14, 16 + shared_lock]
 
 
 def test_the_timeline_keeps_three_opinions_apart_and_counts_what_has_no_time(api, admin, stock):
