@@ -311,7 +311,8 @@ def test_query_counts(vet, reader, api_of, size):
         with CaptureQueriesContext(connection) as queries:
             answer = api(*call)
         assert answer.status_code < 300
-        counts.append(sum(query["sql"].startswith(("SELECT", "INSERT", "UPDATE")) for query in queries))
+        statements = ("SELECT", "DECLARE", "INSERT", "UPDATE")  # PostgreSQL streams rows through a cursor
+        counts.append(sum(query["sql"].startswith(statements) for query in queries))
         return answer
 
     made = counted("post", "blind-batches/", {"name": "B", "size": 9, "readers": [vet.pk]}).json()
