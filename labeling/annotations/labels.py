@@ -1,5 +1,6 @@
 """Saving labels. Nothing is overwritten: each save is a new revision."""
 
+from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
@@ -116,7 +117,7 @@ def restore_revision(member: Member, old: Revision, *, based_on: UUID) -> Revisi
 
 def revise_labels(member: Member, labels: list[tuple[Frame, list[Shape]]]) -> None:
     """Replace finished labels in bulk, with the hormones in view. The caller holds the frames' locks."""
-    revisions = Revision.objects.bulk_create(
+    add_labels(
         Revision(
             farm_id=frame.farm_id,
             frame=frame,
@@ -130,7 +131,13 @@ def revise_labels(member: Member, labels: list[tuple[Frame, list[Shape]]]) -> No
         )
         for frame, shapes in labels
     )
-    frames = [frame for frame, _shapes in labels]
+    events.publish(member.farm_id, "frames")
+
+
+def add_labels(unsaved: Iterable[Revision]) -> None:
+    """Store finished revisions in bulk, each as its frame's label. The caller holds the frames' locks."""
+    revisions = Revision.objects.bulk_create(unsaved)
+    frames = [revision.frame for revision in revisions]
     for frame, revision in zip(frames, revisions, strict=True):
         frame.head, frame.label, frame.review, frame.state = revision, revision, None, Frame.State.LABELLED
     latest = Revision.objects.filter(frame=OuterRef("pk")).order_by("-pk").values("pk")[:1]
@@ -138,7 +145,6 @@ def revise_labels(member: Member, labels: list[tuple[Frame, list[Shape]]]) -> No
         head=latest, label=latest, review=None, state=Frame.State.LABELLED
     )
     index_frames(frames)
-    events.publish(member.farm_id, "frames")
 
 
 def _second_reading(member: Member, frame: Frame, base: Revision | None) -> SecondReading | None:

@@ -1,11 +1,11 @@
 """Giving many frames their first label, or pre-labels from a file. The caller locks the farm and them."""
 
 from django.db import connection
-from django.db.models import Max, OuterRef, Subquery
+from django.db.models import Max
 
 from inference.formats.labels import Annotation
 from labeling.accounts.models import User
-from labeling.annotations.index import index_frames
+from labeling.annotations.labels import add_labels
 from labeling.annotations.models import PredictedObject, Prediction, Revision
 from labeling.annotations.shapes import SIDES, UNSEEN_ORIGINS, Shape, claim_origin, new_shape
 from labeling.footage.inserting import as_json, insert_rows
@@ -15,20 +15,12 @@ from labeling.vocabulary import shape_of
 
 def add_first_labels(labels: list[tuple[Frame, list[Shape]]], *, source: str, author: User | None) -> None:
     """For frames that have no revision yet."""
-    revisions = Revision.objects.bulk_create(
+    add_labels(
         Revision(
             farm_id=frame.farm_id, frame=frame, author=author, source=source, finished=True, shapes=shapes
         )
         for frame, shapes in labels
     )
-    frames = [frame for frame, _shapes in labels]
-    for frame, revision in zip(frames, revisions, strict=True):
-        frame.head, frame.label, frame.state = revision, revision, Frame.State.LABELLED
-    latest = Subquery(Revision.objects.filter(frame=OuterRef("pk")).order_by("-pk").values("pk")[:1])
-    Frame.objects.filter(pk__in=[frame.pk for frame in frames]).update(
-        head=latest, label=latest, state=Frame.State.LABELLED
-    )
-    index_frames(frames)
 
 
 def add_first_prelabels(found_in: list[tuple[Frame, list[Annotation]]], class_map: dict[str, str]) -> None:
